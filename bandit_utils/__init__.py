@@ -4,12 +4,12 @@ Figures are in `bandit_utils.plots` and `bandit_utils.widgets`. Import those by 
 in matplotlib, which nothing here needs.
 """
 
-from bandit_utils.answers import load_answer
 from bandit_utils.bandits import BernoulliBandit
 from bandit_utils.checks import check
 from bandit_utils.choice import random_argmax
 from bandit_utils.divergence import bernoulli_kl
 from bandit_utils.errors import Unfinished
+from bandit_utils.notebook.loading import load_answer
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import Solver
 

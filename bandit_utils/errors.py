@@ -5,6 +5,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+CRASHED = "Your code stopped with an error."
 _LIBRARY_FOLDERS = (
     str(Path(__file__).parent),
     *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
@@ -37,6 +38,10 @@ class BadArgument(CourseError, ValueError):
 
 class AnswerError(CourseError):
     """The student's code crashed, or returned something malformed."""
+
+
+class Unavailable(AnswerError):
+    """The student's code wants a module or a file that is not there. Elsewhere it may be."""
 
 
 class CheckFailed(CourseError, AssertionError):
@@ -74,7 +79,9 @@ def explain(error: BaseException) -> CourseError:
         lines.append(f"In {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}")
     if isinstance(error, NameError):
         lines.append("Is the name spelt right, and has the cell that defines it been run?")
-    return AnswerError("Your code stopped with an error.", "\n".join(lines))
+    causes = (error, error.__cause__)
+    is_missing = any(isinstance(cause, ImportError | FileNotFoundError) for cause in causes)
+    return (Unavailable if is_missing else AnswerError)(CRASHED, "\n".join(lines))
 
 
 class student_code:  # Named like a function, as it is used like one: `with student_code():`.

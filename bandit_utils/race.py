@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.answers import load_answer
 from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import Bandit, BernoulliBandit
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import BadArgument, CheckFailed, CourseError, Unfinished
+from bandit_utils.notebook.loading import SavedNotebook
 from bandit_utils.restraint import cpu_limit, few_lines_of_output
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory
@@ -107,7 +107,7 @@ def race(thompson: SolverFactory, *, quiet: bool = False) -> dict[str, Result]:
     """Each solver's result over 10,000 steps, by label, with `thompson` last.
 
     The others are loaded from the notebooks beside this lesson's folder, as last saved. A line for
-    each says whose result it is, unless `quiet`. Results are kept until an answer changes.
+    each says whose result it is, unless `quiet`. Their results are kept until they change.
     """
     entered = (enter(e, (LONG,), _at_hand(e, thompson), quiet) for e in ENTRANTS)
     return {label: results[0] for label, results in entered}
@@ -147,10 +147,8 @@ def enter(
 ) -> tuple[str, Sequence[Result]]:
     """The entrant's label, and its result in each heat. Without `solver`, it is loaded."""
     path = entrant.notebook(Path.cwd().parent)
-    if solver is not None:
-        outcome = _outcome(entrant, heats, solver)
-    elif path.is_file():
-        outcome = _outcome(entrant, heats, path, path.stat().st_mtime_ns)
+    if solver is not None or path.is_file():
+        outcome = _outcome(entrant, heats, solver or path)
     else:
         outcome = f"there is no notebook at {entrant.notebook(Path('..'))}."
     if isinstance(outcome, str):
@@ -163,24 +161,36 @@ def enter(
     return label, results
 
 
-@lru_cache(maxsize=32)
 def _outcome(
-    entrant: Entrant, heats: Sequence[Heat], source: Path | SolverFactory, _saved_at: int = 0
+    entrant: Entrant, heats: Sequence[Heat], source: Path | SolverFactory
 ) -> list[Result] | str:
     """The results of the student's solver, or the reason why there are none."""
     yours = f"your {entrant.name} in lesson {int(entrant.lesson[:2])}"
-    oracle = recorded_oracle(entrant.exercise)
-    quick = [layer for layer in oracle.layers if layer not in ("regret", "theorem")]
     try:
-        with few_lines_of_output():
-            with cpu_limit(oracle.cpu_budget):
-                solver = load_answer(source, entrant.name) if isinstance(source, Path) else source
-                oracle.judge(solver, quick)
-            with cpu_limit(CPU_SECONDS):
-                return [heat.play(entrant, solver) for heat in heats]
+        if isinstance(source, Path):
+            return _saved_results(entrant, heats, SavedNotebook.at(source))
+        return _results(entrant, heats, source)
     except Unfinished:
         return f"{yours} is not finished{', or not saved' * isinstance(source, Path)}."
     except CheckFailed as error:
         return f"{yours} fails its check.\n    {error.summary}"
     except CourseError as error:
         return f"{yours} does not run.\n    " + str(error).replace("\n", "\n    ")
+
+
+@lru_cache(maxsize=32)
+def _saved_results(
+    entrant: Entrant, heats: Sequence[Heat], notebook: SavedNotebook
+) -> list[Result]:
+    """Only these can be kept: a class in the running kernel changes with any helper of its."""
+    return _results(entrant, heats, notebook.load(entrant.name))
+
+
+def _results(entrant: Entrant, heats: Sequence[Heat], solver: SolverFactory) -> list[Result]:
+    oracle = recorded_oracle(entrant.exercise)
+    quick = [layer for layer in oracle.layers if layer not in ("regret", "theorem")]
+    with few_lines_of_output():
+        with cpu_limit(oracle.cpu_budget):
+            oracle.judge(solver, quick)
+        with cpu_limit(CPU_SECONDS):
+            return [heat.play(entrant, solver) for heat in heats]

@@ -32,7 +32,8 @@ ENVIRONMENT = os.environ | {
     "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
     "OPENBLAS_NUM_THREADS": "1",
 }
-LEAST_SPEEDUP, MOST_TIME_GROWTH, MOST_MEMORY_GROWTH = 4, 1.1, 1.15
+LEAST_SPEEDUP, MOST_TIME_GROWTH, MOST_MEMORY_GROWTH = 7, 1.1, 1.15
+MOST_MEGABYTES = 1500
 
 
 def hand_in(folder: Path, students: range) -> None:
@@ -131,7 +132,8 @@ def main() -> None:
     print(f"  time for each: times {time_growth:.2f} (target: {MOST_TIME_GROWTH} or less)")
     print(f"  memory:        times {memory_growth:.2f} (target: {MOST_MEMORY_GROWTH} or less)")
     linear, flat = time_growth <= MOST_TIME_GROWTH, memory_growth <= MOST_MEMORY_GROWTH
-    sys.exit(not (speedup >= LEAST_SPEEDUP and linear and flat))
+    print(f"{large_memory:.0f} MB for {args.large} notebooks (target: {MOST_MEGABYTES} or less)")
+    sys.exit(not (speedup >= LEAST_SPEEDUP and linear and flat and large_memory <= MOST_MEGABYTES))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,14 @@
 """The lessons of a checkout, and the exercises in each."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import nbformat
 
-from bandit_utils.launcher.catalog import lesson_notebooks
-
-_CHECK = re.compile(r'^check\(\s*"(\w+)",\s*(\w+)', re.M)
+from bandit_utils.notebook.catalog import lesson_notebooks
+from bandit_utils.notebook.cells import Cell, cells_of
+from bandit_utils.notebook.outline import Outline
 
 
 @dataclass(frozen=True)
@@ -42,26 +41,27 @@ class Lesson:
         return nbformat.read(self.path, as_version=4)
 
     @cached_property
-    def setup(self) -> tuple[str, ...]:
-        """The source of the cells that every answer may rely on."""
-        cells = self.notebook.cells
-        return tuple(cell.source for cell in cells if "setup" in cell.metadata.get("tags", []))
+    def cells(self) -> list[Cell]:
+        return cells_of(self.notebook)
+
+    @cached_property
+    def outline(self) -> Outline:
+        return Outline.of(self.cells)
 
     @cached_property
     def exercises(self) -> tuple[Exercise, ...]:
         """Each test cell says in its `check` call which exercise it belongs to."""
-        tests: dict[tuple[str, str], list[nbformat.NotebookNode]] = {}
-        for cell in self.notebook.cells:
-            marks = cell.metadata.get("nbgrader", {})
-            if marks.get("grade") and not marks.get("solution"):
-                call = _CHECK.search(cell.source)
-                if call is None:
-                    raise ValueError(f"The test cell {marks.grade_id} of {self.name} has no check.")
-                tests.setdefault((call[1], call[2]), []).append(marks)
-        return tuple(
-            Exercise(id, name, tuple(m.grade_id for m in marks), sum(m.points for m in marks))
-            for (id, name), marks in tests.items()
-        )
+        all_marks = (cell.metadata.get("nbgrader", {}) for cell in self.notebook.cells)
+        points = {
+            m.grade_id: m.points for m in all_marks if m.get("grade") and not m.get("solution")
+        }
+        exercises = []
+        for exercise in self.outline.exercises:
+            ids = tuple(str(test.grade_id) for test in exercise.tests)
+            exercises.append(Exercise(exercise.id, exercise.name, ids, sum(map(points.pop, ids))))
+        if points:
+            raise ValueError(f"The test cell {min(points)} of {self.name} has no check.")
+        return tuple(exercises)
 
 
 def lessons(course: Path) -> list[Lesson]:

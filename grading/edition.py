@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bandit_utils.launcher.catalog import StudentCopy
 from bandit_utils.launcher.cli import JUPYTER_SETTINGS
 from bandit_utils.launcher.start_page import START_PAGE, lesson_table, start_page
+from bandit_utils.notebook.catalog import StudentCopy
 from grading.binder import Repository
 from grading.student_copy import solution_notebooks, student_copy
 

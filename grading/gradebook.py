@@ -128,9 +128,9 @@ class Book:
         self._put(RECORDS, student=student, lesson=lesson.name)
         (record,) = self.rows(RECORDS, student=student, lesson=lesson.name)
         submission = self._submission(student, record.name, lesson)
-        before = Sheet.from_dict(record.sheet).texts if record.sheet else {}
+        before = Sheet.from_dict(record.sheet).marked if record.sheet else {}
         cells = self.cells(lesson.name, "GradeCell")
-        grades, texts, recheck = self.marks("grade", cells, submission), sheet.texts, []
+        grades, texts, recheck = self.marks("grade", cells, submission), sheet.marked, []
         for name, score in _scores(sheet, cells).items():
             old = grades.get(name)
             if old and (old.manual_score is not None or old.extra_credit):

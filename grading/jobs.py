@@ -13,11 +13,13 @@ from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from bandit_utils.cells import read_cells
 from grading.course import Lesson
 from grading.errors import Refusal
+from grading.intake import read_notebook
 from grading.judge import Judge
-from grading.sheet import Sheet, fill_in
+from grading.sheet import Sheet
+from grading.work import Work
+from grading.worker.nursery import Nursery
 from grading.workspace import Workspace
 
 
@@ -36,6 +38,7 @@ def judged(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Sheet], No
     if jobs <= 1:
         yield from ((task, _mark(task.judge, task.student)) for task in tasks)
         return
+    Nursery.close_shared()  # Each job has its own, and this one would only take up memory.
     # Forking saves seconds of imports, but on a Mac it is unsafe. Workers start afresh either way.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     watched, lifeline = context.Pipe(duplex=False)
@@ -51,8 +54,8 @@ def judged(tasks: Sequence[Task], jobs: int) -> Generator[tuple[Task, Sheet], No
 
 
 def _mark(judge: Judge, student: str) -> Sheet:
-    cells = read_cells(judge.workspace.submitted(student, judge.lesson.name))
-    return judge.mark(fill_in(judge.lesson, cells))
+    path = judge.workspace.submitted(student, judge.lesson.name)
+    return judge.mark(Work.of(read_notebook(path.read_bytes())))
 
 
 def _parcel(task: Task) -> tuple[str, Path, Workspace, bool]:

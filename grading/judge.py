@@ -1,39 +1,58 @@
-"""Runs a lesson's test cells against answers that live in confined workers.
+"""Runs a lesson's test cells against a notebook that runs in confined workers.
 
-No student code runs here, so the test cells need no kernel.
+No student code runs here, so the test cells need no kernel. The notebook runs twice. The first
+worker meets the visible tests, which pick each answer, and its messages may be shown. The second
+meets the hidden tests, and nothing that it says is kept.
 """
 
 import hashlib
 import io
 import traceback
 import warnings
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from bandit_utils.cells import cells_of
 from bandit_utils.checks import Oracle, storage
-from bandit_utils.checks.capstone import one_answer
 from bandit_utils.checks.oracle import FIGURES
 from bandit_utils.checks.visible import ORACLES
 from bandit_utils.errors import BadArgument, CourseError, Unfinished, unfinished_message
-from bandit_utils.program import Program
-from grading.course import Exercise, Lesson
+from bandit_utils.notebook.answers import Finding, find_answers
+from bandit_utils.notebook.cells import Cell
+from bandit_utils.notebook.examination import Examination, Outcome
+from bandit_utils.notebook.kernel import Stalled
+from bandit_utils.notebook.outline import Exercise
+from bandit_utils.notebook.runner import Runner, Spot
+from bandit_utils.notebook.steps import SETUP
+from grading.course import Lesson
+from grading.doubts import doubt_about, saved_as_passed
 from grading.hidden import examining, fingerprint, reported_figures
+from grading.remarks import notes_on_answer, notes_on_cells, notes_on_run, shown_code
 from grading.sheet import Answer, Sheet, Verdict
-from grading.worker.line import Stalled
+from grading.work import Work
 from grading.worker.nursery import Nursery
-from grading.worker.proxy import Ended, Worker
+from grading.worker.proxy import Worker
 from grading.workspace import Workspace
+from grading.written import written_answers
 
+_PERSON = "A person will look at it."
 _STALLED = Verdict(
     "stalled",
-    "Your code waited without computing (a sleep or a deadlock), and was stopped twice. "
-    "A person will look at it.",
+    f"Your code waited without computing (a sleep or a deadlock), and was stopped twice. {_PERSON}",
 )
-_ERROR = Verdict("error", "The grader itself failed on this test. A person will look at it.")
+_ERROR = Verdict("error", f"The grader itself failed on this test. {_PERSON}")
+_UNREPEATABLE = Verdict(
+    "doubtful",
+    f"Your notebook gave this answer when it was run once, and not the next time. {_PERSON}",
+    doubt="it passed the visible check, but was not there when the notebook ran again. Mark it",
+)
+_TRIPWIRE = (
+    "the saved output says that its check passed, and it fails here. It may have been edited "
+    "since, or rely on a cell that is gone or on the student's own computer. Give it a mark"
+)
 
 
 @dataclass(frozen=True)
@@ -53,73 +72,111 @@ class Judge:
         ]
         return hashlib.sha256(b"\0".join(parts)).digest()
 
-    def mark(self, sheet: Sheet) -> Sheet:
+    def mark(self, work: Work) -> Sheet:
         """The sheet with a verdict for every test cell."""
-        secret, cache = self.workspace.secret(), self.workspace.cache / "oracles"
-        with examining(self.lesson.folder, secret, cache):
+        notes = notes_on_cells(self.lesson.cells, work.cells)
+        try:
+            answers = self._answers(work, notes)
+        except Exception as fault:
+            verdict = self._logged("running the notebook", fault)
             answers = [
-                answer if answer.verdicts else self._examine(exercise, answer)
-                for exercise, answer in zip(self.lesson.exercises, sheet.answers, strict=True)
+                Answer(e.id, e.name, "", dict.fromkeys(e.test_ids, verdict))
+                for e in self.lesson.exercises
             ]
-        return replace(sheet, answers=answers)
+        return Sheet(answers, written_answers(self.lesson, work, notes), notes)
 
-    @one_answer()
-    def _examine(self, exercise: Exercise, answer: Answer) -> Answer:
-        verdicts, final = {}, None
-        for test in exercise.test_ids:
-            if final is None:
-                try:
-                    verdicts[test] = self._verdict(test, answer)
-                except Stalled:
-                    final = _STALLED
-                except Ended as ending:
-                    final = Verdict("failed", ending.summary)
-                except Exception:
-                    verdicts[test] = self._log_error(test)
-            if final is not None:
-                verdicts[test] = final
-        return replace(answer, verdicts=verdicts)
+    def _answers(self, work: Work, notes: list[str]) -> list[Answer]:
+        runner = Runner(lambda: Worker(Nursery.shared(self.confined), work.files))
+        findings = find_answers(self.lesson.outline, work.cells, runner, self._visible_test)
+        for step, result in runner.results.items():
+            if step.cell == SETUP and result.detail:
+                raise RuntimeError(f"the lesson's own setup does not run: {result.detail}")
+        notes += notes_on_run(runner.results)
+        hidden = self._hidden_verdicts(findings, runner)
+        answers = []
+        for finding in findings:
+            notes += notes_on_answer(finding, work.cells)
+            exercise, verdicts = finding.exercise, {}
+            for test, failure in zip(exercise.tests, finding.outcomes, strict=True):
+                verdicts[str(test.grade_id)] = (
+                    self._visible_verdict(finding, test, failure, work)
+                    if failure
+                    else hidden.get(test, _UNREPEATABLE)
+                )
+            answers.append(Answer(exercise.id, exercise.name, shown_code(finding, work), verdicts))
+        return answers
 
-    def _verdict(self, test: str, answer: Answer) -> Verdict:
-        FIGURES.clear()
-        try:
+    def _hidden_verdicts(self, findings: Sequence[Finding], runner: Runner) -> dict[Cell, Verdict]:
+        """For each test cell whose visible part the answer has passed."""
+        figures: dict[Cell, dict[str, float]] = {}
+
+        def test(worker: Worker, exercise: Exercise, cell: Cell, answer: Any) -> None:
+            FIGURES.clear()
             try:
-                self._run(test, answer)
-            except Stalled:
-                self._run(test, answer)
-        except (Ended, BadArgument):  # The latter is a fault in the test, not in the answer.
-            raise
-        except CourseError as error:
-            if isinstance(error, Unfinished) and answer.stub:
-                return Verdict("failed", unfinished_message(answer.stub))
-            return Verdict("failed", error.summary, error.detail, reported_figures())
-        return Verdict("passed", figures=reported_figures())
+                if cell.source != cell.visible_source:
+                    self._run(worker, exercise, cell.source, answer, check=lambda *_: None)
+            finally:
+                figures[cell] = reported_figures()
 
-    def _run(self, test: str, answer: Answer) -> None:
-        """Each test cell has a fresh worker, so no hidden input can surface in a later message."""
-        budget = self._oracles[answer.id].cpu_budget
-        with Worker(Nursery.shared(self.confined), budget) as worker:
-            stand_in = worker.load(Program(answer.name, answer.statements))
-            with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
-                exec(self._sources[test], {"check": self._check, answer.name: stand_in})
-            if not worker.calls:
-                raise RuntimeError(f"the test cell {test} never calls the answer")
+        verdicts = {}
+        secret, cache = self.workspace.secret(), self.workspace.cache / "oracles"
+        for steps in dict.fromkeys(tuple(finding.steps) for finding in findings):
+            chosen = [finding for finding in findings if tuple(finding.steps) == steps]
+            with examining(self.lesson.folder, secret, cache):
+                outcomes = _retested(chosen, runner, Examination(test))
+            for cell, (finding, failure) in outcomes.items():
+                if isinstance(failure, CourseError):
+                    failure.detail = ""
+                verdict = self._verdict(finding, cell, failure)
+                verdicts[cell] = replace(verdict, figures=figures.get(cell, {}))
+        return verdicts
 
-    def _check(self, exercise: str, answer: Any, *layers: str) -> None:
-        """The students' `check`, without its limits on this process, which runs no answer."""
-        try:
+    def _visible_test(self, worker: Worker, exercise: Exercise, cell: Cell, answer: Any) -> None:
+        def check(exercise: str, answer: Any, *layers: str) -> None:
+            """The students' `check`, without its limits on this process, which runs no answer."""
             self._oracles[exercise].judge(answer, layers)
-        finally:
-            FIGURES.clear()  # Only a score on hidden instances counts.
 
-    def _log_error(self, test: str) -> Verdict:
+        self._run(worker, exercise, cell.visible_source, answer, check)
+
+    def _run(
+        self, worker: Worker, exercise: Exercise, source: str, answer: Any, check: Callable
+    ) -> None:
+        with (
+            worker.testing(self._oracles[exercise.id].cpu_budget),
+            redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            exec(source, {"check": check, exercise.name: answer})
+        if not worker.calls:
+            raise RuntimeError("the test cell never calls the answer")
+
+    def _visible_verdict(
+        self, finding: Finding, test: Cell, failure: Exception, work: Work
+    ) -> Verdict:
+        verdict, id = self._verdict(finding, test, failure), finding.exercise.id
+        layers = [x for call in test.check_calls for x in call.layers or self._oracles[id].layers]
+        if verdict.outcome == "failed" and saved_as_passed(work.cells, id, layers):
+            return _doubtful(verdict, _TRIPWIRE)
+        return verdict
+
+    def _verdict(self, finding: Finding, test: Cell, failure: Outcome) -> Verdict:
+        if failure is None:
+            return Verdict("passed")
+        if isinstance(failure, Stalled):
+            return _STALLED
+        # A BadArgument is a fault in the test, not in the answer.
+        if not isinstance(failure, CourseError) or isinstance(failure, BadArgument):
+            return self._logged(str(test.grade_id), failure)
+        verdict = Verdict("failed", failure.summary, failure.detail)
+        if isinstance(failure, Unfinished) and finding.stub:
+            verdict = Verdict("failed", unfinished_message(finding.stub))
+        return _doubtful(verdict, doubt) if (doubt := doubt_about(finding, failure)) else verdict
+
+    def _logged(self, place: str, fault: Exception) -> Verdict:
         with self.workspace.error_log.open("a", encoding="utf-8", errors="replace") as log:
-            log.write(f"{self.lesson.name}, {test}:\n{traceback.format_exc()}\n")
+            print(f"{self.lesson.name}, {place}:", file=log)
+            traceback.print_exception(fault, file=log)
         return _ERROR
-
-    @cached_property
-    def _sources(self) -> dict[str | None, str]:
-        return {cell.grade_id: cell.source for cell in cells_of(self.lesson.notebook)}
 
     @cached_property
     def _records(self) -> Path:
@@ -130,6 +187,36 @@ class Judge:
     @cached_property
     def _oracles(self) -> dict[str, Oracle]:
         return {p.stem: storage.loads(p.read_bytes()) for p in self._records.glob("*.json")}
+
+
+def _retested(
+    findings: Sequence[Finding], runner: Runner, examination: Examination
+) -> dict[Cell, tuple[Finding, Outcome]]:
+    """Repeat the run that gave these answers, and put each to the tests that it passed there."""
+    due: dict[Spot, tuple[Finding, Exercise]] = {}
+    for finding in findings:
+        pairs = zip(finding.exercise.tests, finding.outcomes, strict=True)
+        if finding.spot and (passed := tuple(test for test, failure in pairs if not failure)):
+            due[finding.spot] = finding, replace(finding.exercise, tests=passed)
+    waiting = set(due)
+
+    def visit(worker: Worker, spot: Spot, answer: Any) -> bool:
+        if spot in waiting and answer is not None:
+            examination.examine(worker, spot, due[spot][1], answer)
+            waiting.remove(spot)
+        return not waiting
+
+    if due:
+        runner.run(findings[0].steps, visit)
+    return {
+        test: (due[spot][0], outcome)
+        for spot, outcomes in examination.outcomes.items()
+        for test, outcome in zip(due[spot][1].tests, outcomes, strict=False)
+    }
+
+
+def _doubtful(verdict: Verdict, doubt: str) -> Verdict:
+    return replace(verdict, outcome="doubtful", summary=f"{verdict.summary} {_PERSON}", doubt=doubt)
 
 
 @cache

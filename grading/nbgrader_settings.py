@@ -8,7 +8,7 @@ from traitlets.config import Config
 from grading.errors import Refusal
 from grading.feedback.exporter import configure_feedback
 from grading.marking.page import configure_marking
-from grading.preprocessors import ConfinedExecute, KeepOnlyAnswers, SaveVerdicts, TextOnlyExporter
+from grading.preprocessors import ConfinedExecute, RemoveSideFiles, SaveVerdicts, TextOnlyExporter
 from grading.student_copy import configure_release
 from grading.workspace import Workspace, write_atomically
 
@@ -36,7 +36,7 @@ def configure(config: Config, course: Path, out: Path) -> None:
     configure_feedback(config)
     configure_marking(config, course)
     config.Autograde.exporter_class = TextOnlyExporter
-    config.Autograde.sanitize_preprocessors = [KeepOnlyAnswers]
+    config.Autograde.sanitize_preprocessors = [RemoveSideFiles]
     config.Autograde.autograde_preprocessors = [ConfinedExecute, SaveVerdicts, AssignLatePenalties]
 
 

@@ -6,9 +6,11 @@ Every step may be repeated, so a run that was killed is finished by starting it 
 import hashlib
 import json
 import shutil
+import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import astuple, dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from tqdm import tqdm
@@ -23,7 +25,7 @@ from grading.judge import Judge
 from grading.nbgrader_settings import write_config
 from grading.publish import publish
 from grading.tables import write_csv, write_tables
-from grading.worker.confinement import require_confinement
+from grading.worker.self_test import require_confinement
 from grading.workspace import Workspace, write_atomically
 
 _FACTS = ("name", "problem", "notes", "kept_previous")
@@ -43,7 +45,7 @@ def grade_class(source: Path, out: Path, course: Path, jobs: int = 1, confined: 
     workspace, known = Workspace(out), lessons(course)
     _check_paths(source.resolve(), workspace.out, course.resolve(), known)
     if confined:
-        require_confinement(source, out, *(lesson.folder for lesson in known))
+        require_confinement(source, out, *(path for x in known for path in (x.folder, x.path)))
     with workspace.locked():
         write_config(workspace, course)
         intake = _take_in(source, workspace, known)
@@ -115,7 +117,8 @@ def _grade(workspace: Workspace, known: Sequence[Lesson], jobs: int, confined: b
             text = json.dumps(autograded_notebook(lesson, sheet), indent=1)
             write_atomically(workspace.autograded(task.student, lesson.name), text)
             with opened(workspace.db_url) as book:
-                book.save(task.student, lesson, sheet, task.key)
+                is_doubtful = any(verdict.doubt for verdict in sheet.verdicts.values())
+                book.save(task.student, lesson, sheet, task.key + _installed() * is_doubtful)
     return len(tasks)
 
 
@@ -124,6 +127,14 @@ def _pending(judge: Judge, keys: dict[tuple[str, str], str]) -> list[Task]:
     for student in workspace.students(lesson):
         text = workspace.submitted(student, lesson).read_bytes()
         key = hashlib.sha256(judge.version + text).hexdigest()
-        if keys.get((student, lesson)) != key or not workspace.autograded(student, lesson).exists():
+        is_current = keys.get((student, lesson)) in (key, key + _installed())
+        if not is_current or not workspace.autograded(student, lesson).exists():
             tasks.append(Task(student, judge, key))
     return tasks
+
+
+@cache
+def _installed() -> str:
+    """Part of the key of a doubtful grade, whose cure may be another Python or one more module."""
+    packages = (path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
+    return hashlib.sha256(" ".join([sys.version, *sorted(packages)]).encode()).hexdigest()

@@ -1,5 +1,6 @@
 """The steps of `bandit-grade run` as nbgrader's own, for `nbgrader autograde` and its button."""
 
+import json
 import shutil
 from dataclasses import asdict
 from pathlib import Path
@@ -10,18 +11,20 @@ from nbconvert.exporters import NotebookExporter
 from nbgrader.preprocessors import Execute, NbGraderPreprocessor
 from traitlets import Bool
 
-from bandit_utils.cells import cells_of
+from bandit_utils.notebook.cells import cells_of
+from bandit_utils.notebook.side_files import files_beside, sizes_in
 from grading.autograded import autograded_notebook
 from grading.course import Lesson
 from grading.gradebook import opened
 from grading.intake import read_notebook
 from grading.judge import Judge
-from grading.sheet import Sheet, fill_in
-from grading.worker.confinement import require_confinement
+from grading.sheet import Sheet
+from grading.work import Work, is_document, with_side_files
+from grading.worker.self_test import require_confinement
 from grading.workspace import Workspace
 
-# nbgrader writes the notebook to disk between its two passes, so the sheet travels inside it.
-_SHEET = "bandit_sheet"
+# nbgrader writes the notebook to disk between its two passes, so the work travels inside it.
+_WORK, _SHEET = "bandit_work", "bandit_sheet"
 
 
 class TextOnlyExporter(NotebookExporter):
@@ -43,22 +46,27 @@ class TextOnlyExporter(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
         if not self.parent._sanitizing:
             return super().from_filename(filename, resources, **options)
-        notebook = nbformat.from_dict(read_notebook(Path(filename).read_bytes()))
-        return self.from_notebook_node(notebook, resources, **options)
+        path = Path(filename)
+        notebook = read_notebook(path.read_bytes())
+        files = files_beside(path, cells_of(notebook))
+        others = sizes_in(path.parent).keys() - {*files, "timestamp.txt"}
+        carrier = nbformat.v4.new_notebook()
+        carrier.metadata[_WORK] = json.dumps(
+            with_side_files(notebook, files, filter(is_document, others))
+        )
+        return self.from_notebook_node(carrier, resources, **options)
 
 
-class KeepOnlyAnswers(NbGraderPreprocessor):
-    """Lays the student's text into a fresh master, and drops everything else that they sent."""
+class RemoveSideFiles(NbGraderPreprocessor):
+    """nbgrader has copied them by now, and the formgrader would serve them."""
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        # nbgrader has copied side files by now, and the formgrader would serve them.
         for path in _folder(self, "autograded", resources).glob("*"):
             if path.is_dir():
                 shutil.rmtree(path)
             elif path.name != "timestamp.txt":
                 path.unlink()
-        lesson = _lesson(self, resources)
-        return _carrying(lesson, fill_in(lesson, cells_of(nb))), resources
+        return nb, resources
 
 
 class ConfinedExecute(Execute):
@@ -73,8 +81,12 @@ class ConfinedExecute(Execute):
         workspace = Workspace(_folder(self, "autograded", resources).parents[2])
         if self.confined:
             require_confinement(lesson.folder, workspace.out, _folder(self, "submitted", resources))
-        judge = Judge(lesson, workspace, self.confined)
-        return _carrying(lesson, judge.mark(Sheet.from_dict(nb.metadata[_SHEET]))), resources
+        sheet = Judge(lesson, workspace, self.confined).mark(
+            Work.of(json.loads(nb.metadata[_WORK]))
+        )
+        notebook = autograded_notebook(lesson, sheet)
+        notebook.metadata[_SHEET] = asdict(sheet)
+        return notebook, resources
 
 
 class SaveVerdicts(NbGraderPreprocessor):
@@ -85,12 +97,6 @@ class SaveVerdicts(NbGraderPreprocessor):
         with opened(where["db_url"]) as book:
             book.save(where["student"], lesson, Sheet.from_dict(nb.metadata.pop(_SHEET)))
         return nb, resources
-
-
-def _carrying(lesson: Lesson, sheet: Sheet) -> nbformat.NotebookNode:
-    notebook = autograded_notebook(lesson, sheet)
-    notebook.metadata[_SHEET] = asdict(sheet)
-    return notebook
 
 
 def _lesson(step: NbGraderPreprocessor, resources: Any) -> Lesson:

@@ -3,7 +3,7 @@
 A score of None is unknown, which is never the same as 0.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -36,6 +36,7 @@ class WrittenResult:
     score: float | None
     max_score: float
     comment: str
+    images: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ def _result(book: Book, record: Any) -> Result:
         return result
     sheet = Sheet.from_dict(record.sheet) if record.sheet else None
     grades = book.marks("grade", cells, record.submission_id)
-    if sheet is None or not grades.keys() >= sheet.texts.keys():
+    if sheet is None or not grades.keys() >= sheet.marked.keys():
         notes = (*result.notes, "grading did not finish: run it again")
         return replace(result, status="grader_error", notes=notes)
 
@@ -102,7 +103,9 @@ def _result(book: Book, record: Any) -> Result:
     points = {name: cell.max_score for name, cell in cells.items()}
     exercises = tuple(_exercise(a, scores, points, said.get(a.id, "")) for a in sheet.answers)
     written = tuple(
-        WrittenResult(w.id, w.question, w.text, scores[w.id], points[w.id], said.get(w.id, ""))
+        WrittenResult(
+            w.id, w.question, w.text, scores[w.id], points[w.id], said.get(w.id, ""), w.images
+        )
         for w in sheet.written
     )
     tasks = list(_tasks(record, sheet, grades))
@@ -146,6 +149,8 @@ def _tasks(record: Any, sheet: Sheet, grades: Mapping[str, Any]) -> Iterator[tup
         for verdict in open_tests:
             if verdict.outcome == "stalled":
                 yield "needs_manual", f"{answer.id}: sleeps or deadlocks, so give it a mark"
+            elif verdict.outcome == "doubtful":
+                yield "needs_manual", f"{answer.id}: {verdict.doubt}"
             else:
                 yield "grader_error", f"{answer.id}: the grader failed, see grader-errors.log"
     for written in sheet.written:

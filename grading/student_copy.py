@@ -14,8 +14,8 @@ from nbgrader.nbgraderformat import ValidationError
 from nbgrader.utils import is_solution
 from traitlets.config import Config
 
-from bandit_utils.cells import cells_of
-from bandit_utils.launcher.catalog import METADATA_KEY, TEXT_STUB, lesson_notebooks, version_of
+from bandit_utils.notebook.catalog import METADATA_KEY, TEXT_STUB, lesson_notebooks, version_of
+from bandit_utils.notebook.cells import cells_of
 from grading.errors import Refusal
 
 CODE_STUB = "# YOUR CODE HERE\nraise Unfinished()"

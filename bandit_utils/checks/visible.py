@@ -1,6 +1,10 @@
 """`check`, the function that students run after each exercise."""
 
+import re
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,12 +16,20 @@ from bandit_utils.restraint import cpu_limit, few_lines_of_output
 
 ORACLES = Path(__file__).parents[1] / "data" / "oracles"
 
+# What `check` prints, and has printed in every release. A notebook saves no other trace of it.
+PASSED = re.compile(r"^Passed: (\w+) \(([\w, ]*)\)\.$", re.MULTILINE)
+
+_LISTENER: ContextVar[Callable[[str, Any], None] | None] = ContextVar("listener", default=None)
+
 
 def check(exercise: str, answer: Any, *layers: str) -> None:
     """Test `answer`, a function or a class. Print a line if it passes, else raise the reason.
 
     `layers` picks some of the exercise's tests, such as "decisions". The default is all.
     """
+    if listener := _LISTENER.get():
+        with diverted_to(None):
+            return listener(str(exercise), answer)
     oracle = recorded_oracle(exercise)
     start = time.process_time()
     with few_lines_of_output(), cpu_limit(oracle.cpu_budget):
@@ -30,6 +42,16 @@ def check(exercise: str, answer: Any, *layers: str) -> None:
             f"But it is slow: grading will take about {2 * seconds:.0f} s of CPU time, and stops "
             f"at {oracle.cpu_budget:g} s. Work on whole arrays in place of looping over the runs."
         )
+
+
+@contextmanager
+def diverted_to(listener: Callable[[str, Any], None] | None) -> Iterator[None]:
+    """Within this block, `check` only hands its exercise and answer to `listener`."""
+    token = _LISTENER.set(listener)
+    try:
+        yield
+    finally:
+        _LISTENER.reset(token)
 
 
 def cpu_budget(exercise: str) -> float:

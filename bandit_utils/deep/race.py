@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.answers import load_answer
 from bandit_utils.arrays import Floats
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.deep.journeys import STEPS, Journeys
 from bandit_utils.deep.worlds import WITH_TV, DeepSea, Maze
 from bandit_utils.errors import BadArgument, CourseError, Unfinished
+from bandit_utils.notebook.loading import load_answer
 from bandit_utils.restraint import cpu_limit, few_lines_of_output
 
 FOLDER = Path(__file__).parents[1] / "data" / "explorers"
@@ -40,8 +40,8 @@ def earlier_bonuses(*labels: str) -> dict[str, type]:
         lesson, exercise, name = _ANSWERS[label]
         oracle = recorded_oracle(exercise)
         try:
+            answer = load_answer(f"../{lesson}/{lesson}.ipynb", name)
             with few_lines_of_output(), cpu_limit(oracle.cpu_budget):
-                answer = load_answer(f"../{lesson}/{lesson}.ipynb", name)
                 oracle.judge(answer, ["arithmetic"])
             found[label] = answer
         except Unfinished:

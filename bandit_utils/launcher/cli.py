@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bandit_utils.launcher.catalog import installed_lessons
 from bandit_utils.launcher.copying import copy_lessons
 from bandit_utils.launcher.start_page import START_PAGE
+from bandit_utils.notebook.catalog import installed_lessons
 
 JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bandit_utils.launcher.catalog import StudentCopy, handed_out_as, is_untouched
 from bandit_utils.launcher.start_page import START_PAGE, start_page
+from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, is_untouched
 
 
 def copy_lessons(lessons: Sequence[StudentCopy], folder: Path) -> Iterator[str]:

@@ -4,19 +4,20 @@ import io
 import time
 import zipfile
 from collections.abc import Sequence
-from contextlib import closing
 from html import escape
 from pathlib import Path
 
 from IPython.display import HTML, DisplayHandle, display
 
-from bandit_utils.errors import BadArgument
-from bandit_utils.launcher.catalog import StudentCopy, installed_lessons
+from bandit_utils.errors import BadArgument, CourseError, Unfinished
 from bandit_utils.launcher.copying import replace_file
 from bandit_utils.launcher.saving import save_open_notebooks
 from bandit_utils.launcher.start_page import number_of
-from bandit_utils.launcher.trial import Trial, Verdict
 from bandit_utils.launcher.work import Work, find_work
+from bandit_utils.notebook.answers import Finding
+from bandit_utils.notebook.catalog import StudentCopy, installed_lessons
+from bandit_utils.notebook.loading import SavedNotebook
+from bandit_utils.notebook.side_files import files_beside
 
 ARCHIVE = "hand-in.zip"
 _UNSAVED = (
@@ -38,11 +39,19 @@ def hand_in(*lessons: int | str) -> None:
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for work in begun:
-            archive.write(work.path, f"{work.lesson.name}.ipynb")
+            _pack(work, archive)
     replace_file(Path(ARCHIVE), data.getvalue())
     names = escape(", ".join(work.lesson.name for work in begun))
     link = f'<a href="{ARCHIVE}" download="{ARCHIVE}">Download {ARCHIVE}</a>'
     display(HTML(f"<p>Packed {names}. <b>{link}</b>, and upload it where your course asks.</p>"))
+
+
+def _pack(work: Work, archive: zipfile.ZipFile) -> None:
+    """A lesson with files of its own gets a folder, since two may each have a helpers.py."""
+    files = files_beside(work.path, work.cells)
+    archive.write(work.path, work.lesson.place if files else f"{work.lesson.name}.ipynb")
+    for name in files:
+        archive.write(work.path.parent / name, f"{work.lesson.name}/{name}")
 
 
 def _review(wanted: Sequence[int | str]) -> list[Work]:
@@ -57,17 +66,15 @@ def _review(wanted: Sequence[int | str]) -> list[Work]:
     begun, rows = [], [_row("th", "Lesson", "Passing", "Written", "Still to do")]
     view = DisplayHandle()
     view.display(HTML(notes))
-    with closing(Trial()) as trial:
-        for lesson in lessons:
-            if names and lesson.name not in names:
-                continue
-            if copies := found.get(lesson.name):
-                view.update(_table(notes, [*rows, _row("td", lesson.name, "", "", "Checking…")]))
-                verdicts = [trial.judge(copies[0], exercise) for exercise in lesson.exercises]
-                rows.append(_lesson_row(copies, verdicts))
-                begun.append(copies[0])
-            else:
-                rows.append(_row("td", lesson.name, "", "", "Not begun."))
+    for lesson in lessons:
+        if names and lesson.name not in names:
+            continue
+        if copies := found.get(lesson.name):
+            view.update(_table(notes, [*rows, _row("td", lesson.name, "", "", "Checking…")]))
+            rows.append(_lesson_row(copies, SavedNotebook.at(copies[0].path).findings()))
+            begun.append(copies[0])
+        else:
+            rows.append(_row("td", lesson.name, "", "", "Not begun."))
     view.update(_table(notes, rows))
     return begun
 
@@ -81,10 +88,17 @@ def _lesson_called(word: int | str, lessons: Sequence[StudentCopy]) -> str:
     raise BadArgument(f"There is no lesson {word!r:.60}. Give numbers from: {numbers}.")
 
 
-def _lesson_row(copies: Sequence[Work], verdicts: Sequence[Verdict]) -> str:
-    work = copies[0]
-    lines = [f"{v.name}: {v.message}" for v in verdicts if v.state == "fails"]
-    if unfinished := [v.name for v in verdicts if v.state == "unfinished"]:
+def _lesson_row(copies: Sequence[Work], findings: Sequence[Finding]) -> str:
+    work, lines, unfinished = copies[0], [], []
+    for finding in findings:
+        match next(filter(None, finding.outcomes), None):
+            case Unfinished():
+                unfinished.append(finding.exercise.name)
+            case CourseError(summary=summary):
+                lines.append(f"{finding.exercise.name}: {summary}")
+            case Exception() as fault:
+                raise fault
+    if unfinished:
         lines.append(f"Not finished: {', '.join(unfinished)}.")
     if work.written < len(work.lesson.questions):
         lines.append("A written question has no answer.")
@@ -98,7 +112,7 @@ def _lesson_row(copies: Sequence[Work], verdicts: Sequence[Verdict]) -> str:
     return _row(
         "td",
         f"{work.lesson.name}\nsaved {saved}",
-        f"{sum(v.state == 'passes' for v in verdicts)} of {len(verdicts)}",
+        f"{sum(finding.passes for finding in findings)} of {len(findings)}",
         f"{work.written} of {len(work.lesson.questions)}",
         "\n".join(lines),
     )

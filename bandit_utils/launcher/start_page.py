@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from bandit_utils.launcher.catalog import StudentCopy
+from bandit_utils.notebook.catalog import StudentCopy
 
 START_PAGE = "start.ipynb"
 _TABLE_CELL = "table-of-lessons"
@@ -36,7 +36,7 @@ def lesson_table(lessons: Sequence[StudentCopy], link: Callable[[StudentCopy], s
         first = ", ".join(f"lesson {number_of(name)}" for name in lesson.requires)
         rows.append(
             f"| {number_of(lesson.name)} | [{title}]({link(lesson)}) | {lesson.minutes} min "
-            f"| {len(lesson.exercises)} | {first} |"
+            f"| {len(lesson.outline.exercises)} | {first} |"
         )
     return "\n".join(rows)
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bandit_utils.cells import Cell, answer_cell, read_cells
 from bandit_utils.errors import BadArgument
-from bandit_utils.launcher.catalog import TEXT_STUB, StudentCopy, is_untouched, visible_checks
+from bandit_utils.notebook.catalog import TEXT_STUB, StudentCopy, is_untouched, lesson_of
+from bandit_utils.notebook.cells import Cell, read_cells
 
 
 @dataclass(frozen=True)
@@ -29,11 +29,8 @@ class Work:
     @property
     def answers(self) -> int:
         """How many exercises and questions have an answer, right or wrong."""
-        count = self.written
-        for exercise in self.lesson.exercises:
-            index = answer_cell(self.cells, exercise.name, exercise.id)
-            count += index is not None and not self.cells[index].stub(exercise.name)
-        return count
+        names = (exercise.name for exercise in self.lesson.outline.exercises)
+        return self.written + sum(any(c.finishes(name) for c in self.cells) for name in names)
 
 
 def find_work(
@@ -50,7 +47,7 @@ def find_work(
         except BadArgument:
             unreadable.append(path)
             continue
-        lesson = _lesson_of(path, cells, lessons)
+        lesson = lesson_of(path, cells, lessons)
         if lesson and not is_untouched(path):
             found[lesson.name].append(Work(lesson, path, cells))
     for copies in found.values():
@@ -63,14 +60,3 @@ def _notebooks(folder: Path) -> Iterator[Path]:
         children[:] = sorted(name for name in children if not name.startswith("."))
         names = sorted(name for name in files if name.endswith(".ipynb") and name[0] != ".")
         yield from (Path(parent, name) for name in names)
-
-
-def _lesson_of(
-    path: Path, cells: Sequence[Cell], lessons: Sequence[StudentCopy]
-) -> StudentCopy | None:
-    """The lesson that has most of its checks in this notebook, or else the one it is named for."""
-    checked = {exercise.id for exercise in visible_checks(cells)}
-    for lesson in lessons:
-        if 2 * sum(exercise.id in checked for exercise in lesson.exercises) > len(lesson.exercises):
-            return lesson
-    return next((lesson for lesson in lessons if lesson.name == path.stem), None)

@@ -1,14 +1,21 @@
-"""The student's text in a notebook file. Outputs, tags and other metadata stop here."""
+"""The student's work in a notebook file. Outputs, tags and other metadata stop here."""
 
 import json
+import re
 from typing import Any
 
+from bandit_utils.checks.visible import PASSED
+from bandit_utils.notebook.catalog import METADATA_KEY
+from bandit_utils.notebook.cells import Cell, cells_of
 from grading.intake import limits
 from grading.intake.limits import MB, Refused
 
 Notebook = dict[str, Any]
 
 _TOO_DEEP = f"the notebook is nested more than {limits.JSON_DEPTH} levels deep"
+# Colab pastes a picture into the cell's text. Jupyter makes it an attachment.
+_INLINE_PICTURE = re.compile(r"data:image/[\w.+-]+;base64,([\w+/=]*)")
+_BASE64 = re.compile(r"[A-Za-z0-9+/]*={0,2}")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"PK\x03\x04": "a zip or an office document",
@@ -17,7 +24,11 @@ _OTHER_FORMATS = {
 
 
 def read_notebook(data: bytes) -> Notebook:
-    """Each cell's type, text, id and grade id, as a notebook. Raises `Refused` with the cause."""
+    """Each cell's type, text, ids and pictures, as a notebook. Raises `Refused` with the cause.
+
+    Of the outputs, only the lines that say that a check passed are kept. Reading the result again
+    changes nothing.
+    """
     check_size(len(data))
     document = _parse(data)
     if not isinstance(document, dict) or not isinstance(document.get("cells"), list):
@@ -25,10 +36,12 @@ def read_notebook(data: bytes) -> Notebook:
     if len(document["cells"]) > limits.CELLS:
         raise Refused(f"the notebook has more than {limits.CELLS:,} cells")
     _check_depth(document)
-    cells = [_text_only(cell, number) for number, cell in enumerate(document["cells"], 1)]
+    for number, cell in enumerate(document["cells"], 1):
+        _check_text(cell, number)
+    cells = [_kept(cell, number) for number, cell in enumerate(cells_of(document), 1)]
     if sum(len(cell["source"]) for cell in cells) > limits.TEXT_BYTES:
         raise Refused(f"the notebook's cells hold more than {limits.TEXT_BYTES // MB} MB of text")
-    return {"nbformat": 4, "nbformat_minor": 5, "metadata": {}, "cells": cells}
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": _side_files(document), "cells": cells}
 
 
 def check_size(size: int) -> None:
@@ -75,20 +88,47 @@ def _check_depth(document: Any) -> None:
         raise Refused(_TOO_DEEP)
 
 
-def _text_only(cell: Any, number: int) -> dict[str, Any]:
+def _check_text(cell: Any, number: int) -> None:
     source = (cell.get("source") or "") if isinstance(cell, dict) else None
-    lines = source if isinstance(source, list) else [source]
-    if not all(isinstance(line, str) for line in lines):
+    if not all(
+        isinstance(line, str) for line in (source if isinstance(source, list) else [source])
+    ):
         raise Refused(f"the notebook is damaged: cell {number} holds something other than text")
-    kind = cell.get("cell_type", "code")
-    grade_id = grade_id_of(cell)
+
+
+def _kept(cell: Cell, number: int) -> dict[str, Any]:
     kept: dict[str, Any] = {
-        "cell_type": kind if kind in ("code", "markdown") else "raw",
-        "id": _clean(cell["id"]) if isinstance(cell.get("id"), str) else f"unnamed-{number}",
-        "metadata": {"nbgrader": {"grade_id": grade_id}} if grade_id else {},
-        "source": _clean("".join(map(str, lines))),
+        "cell_type": cell.kind if cell.kind in ("code", "markdown") else "raw",
+        "id": f"unnamed-{number}" if cell.id is None else _clean(cell.id),
+        "metadata": {"nbgrader": {"grade_id": _clean(cell.grade_id)}} if cell.grade_id else {},
+        "source": _clean(cell.source),
     }
-    return kept | {"outputs": [], "execution_count": None} if kind == "code" else kept
+    if cell.kind == "code":
+        lines = dict.fromkeys(f"{line[0]}\n" for line in PASSED.finditer(cell.printed))
+        passed = {"output_type": "stream", "name": "stdout", "text": "".join(lines)}
+        return kept | {"outputs": [passed] if lines else [], "execution_count": None}
+    pictures = {_clean(name): _clean(text) for name, text in cell.attachments.items()}
+
+    def attach(picture: re.Match[str]) -> str:
+        pictures[name := f"pasted-{len(pictures) + 1}"] = picture[1]
+        return f"attachment:{name}"
+
+    kept["source"] = _INLINE_PICTURE.sub(attach, kept["source"])
+    # Whatever type a picture claims to have, no viewer is to take it for a page or a drawing.
+    attachments = {name: {"image/png": text} for name, text in pictures.items()}
+    return kept | {"attachments": attachments} if attachments else kept
+
+
+def _side_files(document: dict[str, Any]) -> dict[str, Any]:
+    """What an earlier intake has put into the notebook, if it still has that form."""
+    match document.get("metadata"):
+        case {"bandit_course": {"files": dict(files), "documents": list(documents)}}:
+            texts = [*files, *files.values(), *documents]
+            if all(isinstance(text, str) and text == _clean(text) for text in texts) and all(
+                _BASE64.fullmatch(text) and len(text) % 4 == 0 for text in files.values()
+            ):
+                return {METADATA_KEY: {"files": files, "documents": documents}}
+    return {}
 
 
 def _clean(text: str) -> str:

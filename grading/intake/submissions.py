@@ -5,20 +5,25 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from bandit_utils.notebook import side_files
+from bandit_utils.notebook.cells import cells_of
 from grading.course import Lesson
 from grading.intake.files import File, walk
 from grading.intake.limits import Refused
 from grading.intake.notebooks import Notebook, read_notebook
 from grading.intake.owners import Owner, owners
 from grading.intake.recognition import Recogniser
+from grading.work import is_document, with_side_files
 
 # Browsers and mail programs add an extension to a notebook, or take it away.
 _MAY_BE_NOTEBOOK = re.compile(r".*\.ipynb.*|.*\.json|.*\.txt|[^.]*", re.IGNORECASE)
 _MEANT_AS_WORK = re.compile(r".*\.(ipynb|zip)", re.IGNORECASE)
 _COPY_NUMBER = re.compile(r"(?:\(|-|-Copy)(\d{1,3})\)?\.\w+$")
+_CANVAS_NUMBER = re.compile(r"-\d{1,3}(?=\.\w+$)")
 
 
 @dataclass(frozen=True)
@@ -55,18 +60,28 @@ class Intake:
 
 @dataclass(frozen=True)
 class _Upload:
+    """`text` is where a notebook is kept, and `content` any other file that one might use."""
+
     file: File
     lesson: str | None = None
     problem: str = ""
     text: Path | None = None
     answered: int = 0
     owner: Owner = Owner("")
+    content: Path | None = None
 
     @property
     def file_name(self) -> str:
         last = self.file.parts[-1]
         own = self.owner.file_name
         return own if own and last.endswith(own) else last
+
+    @property
+    def place(self) -> tuple[str, ...]:
+        """Where the student had the file. Canvas numbers the files of a resubmission."""
+        is_numbered = self.owner.upload and self.file_name != self.file.parts[-1]
+        name = _CANVAS_NUMBER.sub("", self.file_name) if is_numbered else self.file_name
+        return *self.file.parts[:-1], name
 
     @property
     def is_side_file(self) -> bool:
@@ -102,38 +117,71 @@ def collect(source: Path, work: Path, lessons: Sequence[Lesson]) -> Intake:
 
     handed_in = {upload.lesson for upload in uploads if upload.text}
     only_lesson = handed_in.pop() if len(handed_in) == 1 else None
-    submissions = []
+    submissions, used = [], set[str]()
     for student in sorted(by_student):
         for lesson, rivals in _by_lesson(by_student[student], only_lesson, ignored):
-            submissions.append(_choose(lesson, rivals, ignored))
-    return Intake(tuple(submissions), tuple(sorted(ignored, key=lambda item: item.path)))
+            best, submission = _choose(lesson, rivals, ignored)
+            if best.text:
+                notebook, paths = _with_side_files(best, submission.notebook(), by_student[student])
+                submission = replace(submission, text=_keep(json.dumps(notebook).encode(), work))
+                used |= paths
+            submissions.append(submission)
+    unused = sorted((item for item in ignored if item.path not in used), key=lambda item: item.path)
+    return Intake(tuple(submissions), tuple(unused))
 
 
 def _examine(file: File, read: Callable[[], bytes], recogniser: Recogniser, work: Path) -> _Upload:
     named = recogniser.by_name(file.parts)
     if file.problem:
         return _Upload(file, named, file.problem)
-    if not _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]):
-        kind = file.parts[-1].rpartition(".")[2].upper()
-        return _Upload(file, named, f"the file is of type {kind}, not a notebook")
     data = b""
     try:
+        if not _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]):
+            with suppress(Refused):
+                data = read()
+            kind = file.parts[-1].rpartition(".")[2].upper()
+            raise Refused(f"the file is of type {kind}, not a notebook")
         data = read()
         notebook = read_notebook(data)
     except Refused as refusal:
-        return _Upload(file, recogniser.by_remains(data) or named, refusal.summary)
+        content = _keep(data, work) if len(data) <= side_files.MOST_BYTES else None
+        remains = _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]) and recogniser.by_remains(data)
+        return _Upload(file, remains or named, refusal.summary, content=content)
     lesson = recogniser.by_content(notebook)
     if lesson is None:
         return _Upload(file, named, "the notebook is none of this course's lessons")
-    return _Upload(file, lesson, "", _keep(notebook, work), recogniser.answered(notebook, lesson))
+    text = _keep(json.dumps(notebook).encode(), work)
+    return _Upload(file, lesson, "", text, recogniser.answered(notebook, lesson))
 
 
-def _keep(notebook: Notebook, work: Path) -> Path:
-    data = json.dumps(notebook).encode()
-    path = work / f"{hashlib.sha256(data).hexdigest()}.json"
+def _keep(data: bytes, work: Path) -> Path:
+    path = work / hashlib.sha256(data).hexdigest()
     work.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
     return path
+
+
+def _with_side_files(
+    chosen: _Upload, notebook: Notebook, uploads: Sequence[_Upload]
+) -> tuple[Notebook, set[str]]:
+    """The notebook with those of the student's other files that it uses, and their paths."""
+    folder = chosen.place[:-1]
+    beside = {
+        "/".join(upload.place[len(folder) :]): upload
+        for upload in sorted(uploads, key=lambda upload: upload.version)
+        if upload.place[: len(folder)] == folder
+    }
+    contents = {name: upload.content for name, upload in beside.items() if upload.content}
+    sizes = {name: path.stat().st_size for name, path in contents.items()}
+    files = side_files.used_files(cells_of(notebook), sizes, lambda n: contents[n].read_bytes())
+    used = {beside[name].file.path for name in files}
+    documents = {
+        upload.file_name
+        for upload in uploads
+        if upload.is_side_file and upload.lesson in (None, chosen.lesson)
+        if is_document(upload.file_name) and upload.file.path not in used
+    }
+    return with_side_files(notebook, files, documents), used
 
 
 def _by_lesson(
@@ -164,7 +212,15 @@ def _preference(upload: _Upload) -> tuple[object, ...]:
     )
 
 
-def _choose(lesson: str | None, rivals: list[_Upload], ignored: list[Ignored]) -> Submission:
+def _work(upload: _Upload) -> list[tuple[str, object]]:
+    """To run a notebook and save it again makes no other notebook of it."""
+    cells = cells_of(json.loads(upload.text.read_bytes())) if upload.text else []
+    return [(cell.source, cell.attachments) for cell in cells]
+
+
+def _choose(
+    lesson: str | None, rivals: list[_Upload], ignored: list[Ignored]
+) -> tuple[_Upload, Submission]:
     best, *others = sorted(rivals, key=_preference, reverse=True)
     notes = list(best.owner.notes)
     if best.text and best.file_name != f"{lesson}.ipynb":
@@ -172,13 +228,13 @@ def _choose(lesson: str | None, rivals: list[_Upload], ignored: list[Ignored]) -
     for other in others:
         why = other.problem or f"{best.file.path} was graded instead"
         ignored.append(Ignored(other.file.path, why))
-    different = [other for other in others if other.answered and other.text != best.text]
+    different = [other for other in others if other.answered and _work(other) != _work(best)]
     if different:
         notes.append(f"{len(different) + 1} different notebooks, of which {best.file.path} counts")
     broken = [other for other in others if other.problem and not other.is_side_file]
     notes += [f"{other.file_name} was left out: {other.problem}" for other in broken[:3]]
     later_is_broken = any(other.version > best.version for other in broken)
-    return Submission(
+    return best, Submission(
         student=best.owner.student,
         name=best.owner.name,
         lesson=lesson,

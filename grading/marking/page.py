@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import escape
 from nbconvert.preprocessors import Preprocessor
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from nbgrader.server_extensions.formgrader.handlers import template_path
 from nbgrader.utils import is_grade, is_solution
 from traitlets import Unicode
@@ -42,11 +42,17 @@ class ArrangeForMarking(Preprocessor):
             answer.source = written.answer or "*No answer was found.*"
             scheme = schemes.get(written.id, "The lesson no longer asks this question.")
             question = new_markdown_cell(bare_question(written.question))
-            nb.cells += [question, answer, _scheme_cell(scheme)]
+            pictures = map(_picture_cell, written.images)
+            nb.cells += [question, answer, *pictures, _scheme_cell(scheme)]
         nb.cells += graded.values()
         for key in _STUDENTS_WORDS:  # nbgrader's template writes these into the page as they are.
             resources[key] = resources[key] and str(escape(resources[key]))
         return nb, resources
+
+
+def _picture_cell(jpeg: str) -> NotebookNode:
+    output = new_output("display_data", {"image/jpeg": jpeg})
+    return new_code_cell(outputs=[output], metadata={"transient": {"remove_source": True}})
 
 
 def _scheme_cell(source: str) -> NotebookNode:

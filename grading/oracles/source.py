@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils import load_answer
 from bandit_utils.checks import Oracle
 from grading.course import Lesson
 
@@ -29,7 +28,18 @@ def make_oracle(folder: Path, exercise: str, seed: str) -> Oracle:
         return oracle_makers(folder)[exercise](np.random.default_rng(int.from_bytes(digest)))
 
 
-@cache
-def solution(beside: str, name: str) -> Any:
+def solution(beside: str | Path, name: str) -> Any:
     """The answer `name` from the solution notebook beside a file: `solution(__file__, "UCB1")`."""
-    return load_answer(Lesson(Path(beside).resolve().parent).path, name)
+    return definitions(Path(beside).resolve().parent)[name]
+
+
+@cache
+def definitions(folder: Path) -> Mapping[str, Any]:
+    """What a solution's setup and answers define. Its checks may have no oracles yet."""
+    lesson = Lesson(folder)
+    answers = {exercise.id for exercise in lesson.exercises}
+    variables = {"__name__": "__main__"}
+    for cell in lesson.cells:
+        if cell.kind == "code" and (cell.is_setup or cell.grade_id in answers):
+            exec(compile(cell.source, f"<{lesson.name}: {cell.id}>", "exec"), variables)
+    return variables

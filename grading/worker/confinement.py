@@ -7,19 +7,18 @@ import signal
 import site
 import sys
 import sysconfig
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-
-import numpy
-import scipy
 
 import bandit_utils
 from grading.errors import Refusal
 
-_WAYS_OUT = (
+WAYS_OUT = (
     "Grade on Linux 5.13 or later with libseccomp (on Windows, in WSL2; on a Mac, in a Linux "
     "container), or pass --unconfined to run the students' code with all of your own rights."
 )
+LIBRARIES = ("numpy", "scipy", "matplotlib", "IPython")
 _SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/fonts")
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom")
 
@@ -46,35 +45,34 @@ def readable_folders() -> list[Path]:
         *(sysconfig.get_path(kind) for kind in ("stdlib", "platstdlib")),
         *site.getsitepackages(),
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
-        *(Path(package.__path__[0]).parent for package in (numpy, scipy)),
+        *(Path(str(spec.origin)).parents[1] for spec in map(find_spec, LIBRARIES) if spec),
         bandit_utils.__path__[0],
     ]
     return sorted({Path(folder).resolve() for folder in folders if Path(folder).is_dir()})
 
 
-def require_confinement(*private: Path) -> None:
-    """Refuse unless workers can be confined here, and kept out of the `private` paths."""
+def require_support() -> None:
+    """Refuse unless this system says that it has what confinement needs."""
     if sys.platform != "linux":
-        raise Refusal(f"Students' code cannot be confined on this system. {_WAYS_OUT}")
+        raise Refusal(f"Students' code cannot be confined on this system. {WAYS_OUT}")
     try:
         import landlock
         import pyseccomp  # noqa: F401 (the import fails without libseccomp)
 
         ctypes.set_errno(0)  # The landlock package takes any earlier error for its own.
         landlock.landlock_abi_version()
-    except (ImportError, OSError, RuntimeError) as error:
-        raise Refusal(f"Students' code cannot be confined here ({error}). {_WAYS_OUT}") from error
-    for folder in readable_folders():
-        for path in private:
-            if path.resolve().is_relative_to(folder):
-                raise Refusal(f"Students' code may read {folder}, so move {path} out of it.")
+    except (ImportError, OSError, RuntimeError, ValueError) as error:
+        # ValueError: the package words its errors by the kernel's name, and trips over "6.1.123+".
+        is_landlock = isinstance(error, OSError | ValueError)
+        cause = f"Linux {os.uname().release} has no Landlock" if is_landlock else error
+        raise Refusal(f"Students' code cannot be confined here ({cause}). {WAYS_OUT}") from error
 
 
 class Confinement:
     """Prepared once in the zygote, and entered by each worker."""
 
     def __init__(self) -> None:
-        require_confinement()
+        require_support()
         self._folders = readable_folders()
         self._calls = _system_call_filter()
 

@@ -42,20 +42,25 @@ class Nursery:
             _SHARED[confined] = cls(confined)
         return _SHARED[confined]
 
+    @staticmethod
+    def close_shared() -> None:
+        while _SHARED:
+            _SHARED.popitem()[1].close()
+
     @property
     def alive(self) -> bool:
         return self._zygote.poll() is None
 
-    def start(self, seconds: float) -> tuple[socket.socket, int]:
-        """A socket to a fresh worker that may use `seconds` of CPU time, and its process id."""
+    def start(self) -> tuple[socket.socket, int]:
+        """A socket to a fresh worker, and its process id."""
         ours, theirs = socket.socketpair()
         with theirs:
-            self._control.send(seconds)
+            self._control.send(None)
             send_handle(self._control, theirs.fileno(), self._zygote.pid)
             return ours, self._control.recv()
 
     def stop(self) -> str:
-        """End the worker, and say how it went: "slow", "greedy", "exited" or "killed"."""
+        """End the worker, and say how it went: "greedy", "exited" or "killed"."""
         self._control.send(None)
         return self._control.recv()
 

@@ -1,30 +1,40 @@
 """Lets a check call an answer that lives in a worker, as if it were in the same process."""
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NoReturn, Self
+from typing import Any, NoReturn, Self, get_args
 
 import numpy as np
 
-from bandit_utils.errors import AnswerError, CheckFailed, CourseError, Unfinished, explain
-from bandit_utils.program import Program
+from bandit_utils.errors import (
+    CRASHED,
+    AnswerError,
+    CheckFailed,
+    CourseError,
+    Unavailable,
+    Unfinished,
+    explain,
+)
+from bandit_utils.notebook.kernel import CellResult, Ended, ErrorKind, Exhausted, OnCheck, Stalled
+from bandit_utils.notebook.side_files import Files
 from bandit_utils.withholding import WITHHELD
 from grading.worker import limits
-from grading.worker.line import Line
+from grading.worker.line import Line, TooIdle, TooSlow
 from grading.worker.nursery import Nursery
 from grading.worker.wire import Codec, Handle
 
 _DETAIL_CHARACTERS = 2000
+_CELL_ERRORS: dict[str | None, ErrorKind] = {kind: kind for kind in get_args(ErrorKind)}
+_EXITED = "Your code ended the Python process, by an exit or a crash."
+_GARBLED = "Your code sent the grader something that it cannot read."
 
 # A worker only picks among these. Text of its own could carry a hidden input into the feedback.
 _ERRORS: dict[str, Callable[[str], CourseError]] = {
-    "crash": partial(AnswerError, "Your code stopped with an error."),
+    "crash": partial(AnswerError, CRASHED),
+    "unavailable": partial(Unavailable, CRASHED),
     "unfinished": partial(Unfinished, "Not finished yet: your code still raises Unfinished."),
-    "memory": partial(
-        AnswerError,
-        f"Your code asked for more than {limits.MEMORY_BYTES // limits.MB} MB of memory.",
-    ),
     "withheld": partial(
         CheckFailed,
         "Your answer calls the course's own version. This exercise is to build it yourself.",
@@ -32,51 +42,94 @@ _ERRORS: dict[str, Callable[[str], CourseError]] = {
 }
 
 
-class Ended(AnswerError):
-    """The worker is gone, through the answer's own doing."""
-
-
 class Worker:
-    """One confined process with one answer in it.
+    """One confined process with one notebook in it. It is a `Kernel`."""
 
-    Checks reword whatever an answer raises. So leaving the `with` block raises again whatever made
-    the worker unusable: `Ended`, `Stalled`, or a fault of the grader's.
-    """
-
-    def __init__(self, nursery: Nursery, cpu_budget: float) -> None:
+    def __init__(self, nursery: Nursery, files: Files) -> None:
         self.calls = 0
-        self._nursery, self._budget = nursery, cpu_budget
-        self._seconds = limits.CPU_GRACE * cpu_budget
+        self._nursery, self._files = nursery, files
         self._codec = Codec(self._lend, partial(Remote, self))
         self._callbacks: list[Callable[..., Any]] = []
         self._callback_error: Exception | None = None
         self._dropped: list[int] = []
         self._fault: Exception | None = None
+        self._unavailable: CourseError | None = None
+        self._too_slow = "Your code kept the grader waiting."
+        self._variable_bytes = 0
         self._running = True
-        self._line = Line(*nursery.start(self._seconds))
+        self._line = Line(*nursery.start())
 
     def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: object) -> None:
-        try:
-            if error is None:
-                self._ask(["sync"])
-        except CourseError as late:  # From the last `update`, whose input may be a hidden one.
-            raise type(late)(late.summary) from None
-        finally:
-            if self._running:
-                self._stop()
-        if self._fault and isinstance(error, Exception):
-            raise self._fault
-
-    def load(self, program: Program) -> Any:
-        """Run the program, and return a stand-in for what it defines."""
         try:
             self._line.receive()  # The worker speaks first, once it is confined.
-        except EOFError:
+            # A name that is no valid path here only leaves the notebook without that file.
+            with suppress(AnswerError):
+                self._ask(["files", dict(self._files)])
+            self._ask(["seed"])
+        except (EOFError, TooIdle, TooSlow, CourseError):
+            self.__exit__()
             raise RuntimeError("the worker could not be started") from None
-        return self._ask(["load", program.name, program.statements, self._seconds])
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._running:
+            self._stop()
+
+    def run(self, source: str, seconds: float, on_check: OnCheck) -> CellResult:
+        request: list[Any] = ["run", source]
+        with self._line.metered(seconds) as meter:
+            while True:
+                self._too_slow = f"It used more than {seconds:g} seconds of CPU time."
+                before = self._line.memory
+                reply = self._exchange(request)
+                self._count_variables(self._line.memory - before)
+                match reply:
+                    case ["check", str(exercise), answer]:
+                        on_check(exercise, answer if isinstance(answer, Remote) else None)
+                        request = ["resume"]
+                    case ["return", [kind, str(detail)]] if isinstance(kind, str | None):
+                        break
+                    case _:
+                        self._fail(Ended(_EXITED))
+        error = _CELL_ERRORS.get(kind)
+        return CellResult(meter.cpu + meter.idle, error, detail[:_DETAIL_CHARACTERS])
+
+    def value(self, name: str) -> Any:
+        match self._exchange(["value", name]):
+            case ["return", None | Remote() as answer]:
+                return answer
+        self._fail(Ended(_GARBLED))
+
+    @contextmanager
+    def testing(self, cpu_budget: float) -> Iterator[None]:
+        """A block that calls an answer, for half of a test cell.
+
+        Checks reword whatever an answer raises. So leaving the block raises again what the judge
+        must know: that the worker has `Ended`, that something is `Unavailable`, or its own fault.
+        """
+        self.calls, self._callbacks, self._unavailable = 0, [], None
+        self._too_slow = (
+            f"Your code used more than its {cpu_budget:g} seconds of CPU time. "
+            "Look for a loop that never ends."
+        )
+        with self._line.metered(limits.CPU_SHARE * cpu_budget):
+            self._ask(["seed"])
+            try:
+                yield
+            except Exception as error:
+                with suppress(CourseError):
+                    self._ask(["sync"])  # Or the next test would meet an `update`'s failure.
+                raise self._fault or self._unavailable or error from None
+            try:
+                self._ask(["sync"])
+            except CourseError as late:  # From the last `update`, whose input may be a hidden one.
+                raise type(late)(late.summary) from None
+
+    def _count_variables(self, growth: int) -> None:
+        self._variable_bytes += growth
+        if self._variable_bytes > limits.VARIABLE_BYTES:
+            most = limits.VARIABLE_BYTES // limits.MB
+            self._fail(Ended(f"With it, the notebook's variables take more than {most} MB."))
 
     def call(self, number: int, method: str | None, /, *args: Any, **kwargs: Any) -> Any:
         self.calls += 1
@@ -98,12 +151,18 @@ class Worker:
                     return value
                 case ["raise", "callback", _] if self._callback_error:
                     raise explain(self._callback_error.with_traceback(None))
+                case ["raise", "memory", _]:
+                    most = limits.MEMORY_BYTES // limits.MB
+                    self._fail(Exhausted(f"Your code asked for more than {most} MB of memory."))
                 case ["raise", str(kind), str(detail)] if kind in _ERRORS:
-                    raise _ERRORS[kind](detail[:_DETAIL_CHARACTERS])
+                    error = _ERRORS[kind](detail[:_DETAIL_CHARACTERS])
+                    if isinstance(error, Unavailable):
+                        self._unavailable = error
+                    raise error
                 case ["callback", int(number), list(args), dict(kwargs)]:
                     request = self._call_back(number, args, kwargs)
                 case _:
-                    self._fail(Ended("Your code sent the grader something that it cannot read."))
+                    self._fail(Ended(_GARBLED))
 
     def _exchange(self, request: list[Any]) -> Any:
         """The worker's reply, or None if it is garbled or none is wanted."""
@@ -117,6 +176,10 @@ class Worker:
             body = self._line.receive()
         except EOFError:
             self._fail(None)
+        except TooSlow:
+            self._fail(Ended(self._too_slow))
+        except TooIdle:
+            self._fail(Stalled("Your code waited without computing, in a sleep or a deadlock."))
         except Exception as error:
             self._fail(error)
         try:
@@ -147,12 +210,8 @@ class Worker:
 
     def _cause(self, ending: str) -> Exception:
         return {
-            "slow": Ended(
-                f"Your code used more than its {self._budget:g} seconds of CPU time. "
-                "Look for a loop that never ends."
-            ),
-            "exited": Ended("Your code ended the Python process, by an exit or a crash."),
-            "greedy": Ended("Your code wrote too much to the disk, or started too many threads."),
+            "exited": Ended(_EXITED),
+            "greedy": Exhausted("Your code wrote too much to disk, or started too many threads."),
             "killed": RuntimeError("something outside the grader killed the worker"),
         }[ending]
 

@@ -1,28 +1,28 @@
-"""The worker's side: loads one answer and does the judge's calls. The judge trusts none of it."""
+"""The worker's side: runs cells and does the judge's calls. The judge trusts none of it."""
 
 import builtins
 import os
-import random
-import signal
+import sys
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
-import numpy as np
-
-from bandit_utils.errors import CheckFailed, Unfinished, explain
-from bandit_utils.program import Program, run_program
-from bandit_utils.withholding import WITHHELD
+from bandit_utils.errors import CheckFailed, Unavailable, Unfinished, explain
+from bandit_utils.notebook.shell import Shell, seed_global_generators
+from bandit_utils.notebook.side_files import Files, write_files
+from bandit_utils.withholding import WITHHELD, withheld
 from grading.worker import limits
 from grading.worker.wire import HEADER, Codec, Handle
 
 _OWN_FOLDER = str(Path(__file__).parent)
+_MOST_TEXT = limits.REPLY_BYTES // 8
 
 
 class Server:
-    def __init__(self, reader: BinaryIO, writer: BinaryIO) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(self, reader: BinaryIO, writer: BinaryIO, shell: Shell) -> None:
+        self._reader, self._writer, self._shell = reader, writer, shell
         self._numbers = count()
         self._lent: dict[int, Any] = {}
         self._codec = Codec(self._lend, lambda number: partial(self._call_back, number))
@@ -30,13 +30,25 @@ class Server:
     def serve(self) -> None:
         """Answer until the judge hangs up. A SystemExit from the student's code ends it too."""
         self._send(self._codec.encode(["return", None]))
+        self._answer()
+
+    def _answer(self) -> None:
+        """Until the judge resumes the cell that has called `check`."""
+        acts: dict[str, Callable[..., Any]] = {
+            "files": _receive_files,
+            "run": self._run,
+            "value": lambda name: self._lend_if_any(self._shell.value(name)),
+            "seed": seed_global_generators,
+            "call": self._do,
+            "tell": self._do,
+            "sync": lambda: None,
+        }
         failure = None
-        while True:
-            kind, *fields = self._receive()
-            result, act = None, self._load if kind == "load" else self._do
+        while (request := self._receive()) != ["resume"]:
+            (kind, *fields), result = request, None
             try:
-                if failure is None and kind != "sync":
-                    result = act(*fields)
+                if failure is None:
+                    result = acts[kind](*fields)
             except SystemExit:
                 raise
             except BaseException as error:
@@ -46,13 +58,15 @@ class Server:
                 self._send(failure or self._returning(result))
                 failure = None
 
-    def _load(self, name: str, statements: list[tuple[int, str]], seconds: float) -> Handle:
-        _seed_global_generators()
-        # The timer's signal ends the process. If the answer disarms it, the rlimit does.
-        signal.setitimer(signal.ITIMER_PROF, limits.LOAD_SECONDS)
-        answer = run_program(Program(name, statements))
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        return self._lend(answer)
+    def _run(self, source: str) -> list[str | None]:
+        WITHHELD.set(False)
+        result = self._shell.run(source, 0, self._on_check)
+        return [result.error, result.detail[:_MOST_TEXT]]
+
+    def _on_check(self, exercise: str, answer: Any) -> None:
+        self._send(self._codec.encode(["check", exercise, self._lend_if_any(answer)]))
+        with withheld(False):
+            self._answer()
 
     def _do(
         self,
@@ -60,13 +74,13 @@ class Server:
         method: str | None,
         args: list[Any],
         kwargs: dict[str, Any],
-        withheld: bool,
+        is_withheld: bool,
         dropped: list[int],
     ) -> Any:
         target = self._lent[number]
         for unused in dropped:
             self._lent.pop(unused, None)
-        WITHHELD.set(withheld)
+        WITHHELD.set(is_withheld)
         result = (target if method is None else getattr(target, method))(*args, **kwargs)
         if method == "update":
             return None
@@ -87,6 +101,9 @@ class Server:
         number = next(self._numbers)
         self._lent[number] = value
         return Handle(number)
+
+    def _lend_if_any(self, value: Any) -> Handle | None:
+        return None if value is None else self._lend(value)
 
     def _call_back(self, number: int, /, *args: Any, **kwargs: Any) -> Any:
         self._send(self._codec.encode(["callback", number, list(args), kwargs]))
@@ -110,11 +127,10 @@ class Server:
         self._writer.flush()
 
 
-def _seed_global_generators() -> None:
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002 (for answers that use it)
-    # Where `default_rng()` gets its seed. Without this, a regrade could differ.
-    vars(np.random.bit_generator)["randbits"] = random.Random(0).getrandbits
+def _receive_files(files: Files) -> None:
+    write_files(files, Path.cwd())
+    sys.path.insert(0, str(Path.cwd()))
+    sys.dont_write_bytecode = True  # It would count against the scratch folder.
 
 
 def _report(error: BaseException) -> list[str]:
@@ -128,6 +144,8 @@ def _report(error: BaseException) -> list[str]:
         kind = "memory"
     elif isinstance(explained, Unfinished):
         kind = "unfinished"
+    elif isinstance(explained, Unavailable):
+        kind = "unavailable"
     else:
         kind = "withheld" if isinstance(explained, CheckFailed) and WITHHELD.get() else "crash"
-    return ["raise", kind, (explained.detail or str(explained))[: limits.REPLY_BYTES // 8]]
+    return ["raise", kind, (explained.detail or str(explained))[:_MOST_TEXT]]

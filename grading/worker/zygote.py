@@ -6,8 +6,8 @@ just long enough to end the worker and remove the scratch folder.
 
 import gc
 import importlib
-import math
 import os
+import pkgutil
 import resource
 import signal
 import sys
@@ -19,6 +19,8 @@ from typing import NoReturn
 
 import psutil
 
+from bandit_utils import plots, widgets
+from bandit_utils.notebook.shell import Shell
 from grading.worker import limits
 from grading.worker.confinement import Confinement
 from grading.worker.server import Server
@@ -28,21 +30,24 @@ _PATROL_SECONDS = 0.05
 
 
 def main(control: Connection, confined: bool) -> None:
-    for module in _PRELOADED:
+    figures = (pkgutil.iter_modules(p.__path__, f"{p.__name__}.") for p in (plots, widgets))
+    for module in [*_PRELOADED, *(module.name for package in figures for module in package)]:
         importlib.import_module(module)
+    shell = Shell()
     confinement = Confinement() if confined else None
     gc.freeze()  # A collection in a worker would otherwise copy every page that it inherited.
     with suppress(EOFError, ConnectionError):
         while True:
-            _host(control, control.recv(), confinement)
+            control.recv()
+            _host(control, shell, confinement)
 
 
-def _host(control: Connection, seconds: float, confinement: Confinement | None) -> None:
+def _host(control: Connection, shell: Shell, confinement: Confinement | None) -> None:
     """Start a worker, and watch it until the judge asks how it ended."""
     channel = recv_handle(control)
     with tempfile.TemporaryDirectory(prefix="bandit-worker-") as scratch:
         if (pid := os.fork()) == 0:
-            _become_worker(channel, scratch, seconds, confinement)
+            _become_worker(channel, scratch, shell, confinement)
         os.close(channel)
         greedy = False
         try:
@@ -53,18 +58,13 @@ def _host(control: Connection, seconds: float, confinement: Confinement | None) 
             control.recv()
         finally:
             os.kill(pid, signal.SIGKILL)
-            _, status, usage = os.wait4(pid, 0)
-    code = -os.WTERMSIG(status) if os.WIFSIGNALED(status) else 0
-    if greedy:
-        control.send("greedy")
-    elif code == -signal.SIGKILL:
-        control.send("slow" if usage.ru_utime + usage.ru_stime > seconds else "killed")
-    else:
-        control.send("slow" if code == -signal.SIGPROF else "exited")
+            _, status = os.waitpid(pid, 0)
+    is_killed = os.waitstatus_to_exitcode(status) == -signal.SIGKILL
+    control.send("greedy" if greedy else "killed" if is_killed else "exited")
 
 
 def _become_worker(
-    channel: int, scratch: str, seconds: float, confinement: Confinement | None
+    channel: int, scratch: str, shell: Shell, confinement: Confinement | None
 ) -> NoReturn:
     try:
         os.closerange(3, channel)
@@ -73,20 +73,20 @@ def _become_worker(
         os.environ.update(HOME=scratch, TMPDIR=scratch)
         tempfile.tempdir = scratch
         caps = {
-            resource.RLIMIT_CPU: math.ceil(limits.LOAD_SECONDS + seconds) + 1,
             resource.RLIMIT_FSIZE: limits.SCRATCH_BYTES,
             resource.RLIMIT_NOFILE: limits.OPEN_FILES,
             resource.RLIMIT_CORE: 0,
         }
         if sys.platform == "linux":
-            caps[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + limits.MEMORY_BYTES
+            more = limits.MEMORY_BYTES + limits.VARIABLE_BYTES
+            caps[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + more
         for kind, cap in caps.items():
             resource.setrlimit(kind, (cap, cap))
         if confinement:
             confinement.enter(scratch)
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Both go nowhere from here on.
         with open(channel, "rb") as reader, open(channel, "wb", closefd=False) as writer:
-            Server(reader, writer).serve()
+            Server(reader, writer, shell).serve()
     except Exception as error:
         print(f"The worker failed: {error!r}", file=sys.stderr, flush=True)
     finally:

@@ -17,9 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.cells import Cell
-from bandit_utils.errors import CourseError
-from bandit_utils.program import program_for, run_program
+from bandit_utils.errors import CourseError, student_code
 from bandit_utils.restraint import cpu_limit
 from grading.course import Exercise, Lesson, lessons
 
@@ -40,8 +38,16 @@ class Answer:
     def __str__(self):
         return f"{self.exercise.id}: {self.title}"
 
-    def program(self):
-        return program_for([Cell(self.source)], self.exercise.name, setup=self.lesson.setup)
+    @property
+    def cells(self):
+        return [*(cell.source for cell in self.lesson.outline.setup), self.source]
+
+    def load(self):
+        variables = {"__name__": "__main__"}
+        with student_code():
+            for source in self.cells:
+                exec(source, variables)
+        return variables[self.exercise.name]
 
     def failure(self, oracle):
         """What the oracle holds against this answer, or None."""
@@ -53,7 +59,7 @@ class Answer:
                 redirect_stdout(io.StringIO()),
                 warnings.catch_warnings(action="ignore"),
             ):
-                oracle.judge(run_program(self.program()))
+                oracle.judge(self.load())
         except CourseError as error:
             return error
         return None

@@ -1,6 +1,8 @@
 """What a worker cannot do. Every file, listener and process aimed at here is the test's own."""
 
+import errno
 import os
+import platform
 import socket
 import subprocess
 import sys
@@ -11,9 +13,10 @@ import psutil
 import pytest
 
 from bandit_utils.errors import AnswerError
+from bandit_utils.notebook.kernel import Ended
 from grading.errors import Refusal
-from grading.worker.confinement import require_confinement
-from grading.worker.proxy import Ended
+from grading.worker import nursery
+from grading.worker.self_test import require_confinement
 from tests.grading.workers import answer
 
 ATTEMPT = """
@@ -141,7 +144,7 @@ def test_disk_and_threads_are_capped(body):
 
 
 def test_memory_is_capped():
-    with answer("def f(): bytearray(2**31)") as f, pytest.raises(AnswerError, match="memory"):
+    with pytest.raises(AnswerError, match="memory"), answer("def f(): bytearray(2**31)") as f:
         f()
 
 
@@ -149,7 +152,7 @@ def test_a_worker_dies_with_its_judge():
     script = (
         "from tests.grading.workers import answer\n"
         "source = 'import os\\ndef f(tell):\\n tell(os.getpid())\\n while True: pass'\n"
-        "with answer(source, 1000) as f: f(lambda *words: print(*words, flush=True))"
+        "with answer(source, cpu_budget=1000) as f: f(lambda *words: print(*words, flush=True))"
     )
     root = Path(__file__).parents[2]
     with subprocess.Popen(
@@ -174,3 +177,45 @@ def test_grading_refuses_where_it_cannot_confine(room, monkeypatch):
         room.grade()
     room.grade(confined=False)
     assert room.row()["auto_score"] == "7"
+
+
+def test_a_kernel_with_an_odd_name_and_no_landlock_is_refused(monkeypatch):
+    import ctypes
+
+    import landlock
+
+    def missing():
+        ctypes.set_errno(errno.ENOSYS)
+        landlock.plumbing.syscall_errcheck(-1, missing, ())
+
+    monkeypatch.setattr(platform, "release", lambda: "6.1.123+")
+    monkeypatch.setattr(landlock, "landlock_abi_version", missing)
+    with pytest.raises(Refusal, match="has no Landlock.*--unconfined"):
+        require_confinement()
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [
+        ("'bandit_utils' in str(path)", "cannot read .*bandit_utils.*/mnt/c"),
+        ("'site-packages' in str(path) or 'lib' in str(path)", "(?s)cannot (read|import).*/mnt/c"),
+        ("'bandit-worker' in str(path)", "cannot write to its temporary folder"),
+        (None, "can read .*inbox"),
+    ],
+    ids=["the course", "the libraries", "the scratch folder", "nothing"],
+)
+def test_grading_refuses_where_landlock_does_not_do_as_told(room, monkeypatch, fault, words):
+    """The zygote starts with a Landlock that accepts some rules and then ignores them."""
+    patch = (
+        "from landlock import Ruleset\nallow = Ruleset.allow\nRuleset.allow = lambda self, *paths, "
+        f"rules: allow(self, *(path for path in paths if not ({fault})), rules=rules)"
+        if fault
+        else "from landlock import Ruleset\nRuleset.apply = lambda self: None"
+    )
+    (room.course / "sitecustomize.py").write_text(patch)
+    monkeypatch.setenv("PYTHONPATH", str(room.course))
+    monkeypatch.setattr(nursery, "_SHARED", {})
+    room.hand_in("ada", room.solved())
+    with pytest.raises(Refusal, match=words):
+        room.grade()
+    assert not room.out.exists()

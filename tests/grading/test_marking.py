@@ -12,7 +12,7 @@ from urllib.parse import quote, urljoin
 from grading.cli import main
 from grading.marking.follower import Exports, following
 from grading.workspace import Workspace
-from tests.grading.tiny_course import LESSON
+from tests.grading.tiny_course import LESSON, pasted, photo
 
 MARKUP = "<img src=x onerror=document.title=1>"
 
@@ -105,3 +105,17 @@ def test_a_mark_rewrites_only_its_own_page_and_waits_for_a_run(room):
     assert exports.try_update()
     assert [path.parts[-3] for path in room.out.glob("feedback/*/*/*.html")] == ["bob"]
     assert [row["manual_score"] for row in room.table("grades.csv")] == ["", "1"]
+
+
+def test_a_photo_of_handwriting_is_shown_to_the_marker_and_in_the_feedback(room, page):
+    room.hand_in("ada", pasted(room.solved(), photo()))
+    room.grade()
+    shown = "[...document.images].map(image => image.naturalWidth)"
+    with formgrader(room) as link:
+        page.goto(link)
+        page.goto(urljoin(link, f"/formgrader/gradebook/{LESSON}/{LESSON}"))
+        page.get_by_text("Submission #1").click()
+        page.wait_for_function("window.formgrader?.grades?.loaded")
+        assert page.evaluate(shown) == [300]
+    page.goto((room.out / "feedback" / "ada" / LESSON / f"{LESSON}.html").as_uri())
+    assert page.evaluate(shown) == [300]

@@ -10,9 +10,8 @@ from bandit_utils.errors import CourseError
 from grading.pipeline import grade_class
 from grading.results import read_results
 from grading.student_copy import student_copy
-from grading.worker.nursery import Nursery
-from grading.worker.proxy import Worker
 from tests.corpus.answers import EXERCISES, LESSONS, answers
+from tests.grading import workers
 
 COURSE = Path(__file__).parents[2]
 
@@ -62,10 +61,10 @@ def test_the_solution_has_full_marks_and_the_student_copy_none(tmp_path, lesson)
 
 
 def failure_in_worker(answer):
-    oracle = recorded_oracle(answer.exercise.id)
+    oracle, name = recorded_oracle(answer.exercise.id), answer.exercise.name
     try:
-        with Worker(Nursery.shared(), oracle.cpu_budget) as worker:
-            oracle.judge(worker.load(answer.program()))
+        with workers.answer(*answer.cells, name=name, cpu_budget=oracle.cpu_budget) as stand_in:
+            oracle.judge(stand_in)
     except CourseError as error:
         return error
     return None

@@ -218,7 +218,8 @@ def test_plain_nbgrader_in_the_checkout_takes_the_same_path(room):
     theft = f"from bandit_utils import load_answer\ndouble = load_answer('{room.master}', 'double')"
     thief = room.solved(theft, why="<script>alert(1)</script>")
     cell(thief, "double_test_1")["metadata"]["tags"] = ["skip-execution"]
-    twice = room.solved()
+    twice = room.solved(halve="from mine import halve")
+    room.hand_in(f"ada/{LESSON}", b"def halve(x): return x / 2", "mine.py")
     twice["cells"].insert(2, cell(twice, "double"))
     for student, notebook in {"ada": twice, "ben": thief}.items():
         room.hand_in(f"{student}/{LESSON}", notebook)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbconvert.filters import markdown2html
 
-from grading.results import read_results
+from bandit_utils.notebook import runner
 from grading.worker import limits
-from grading.worker.nursery import Nursery
+from grading.worker.proxy import Worker
 from grading.workspace import Workspace
 from tests.grading.tiny_course import DOUBLE, LESSON, WHY, cell, insert, remove
 
@@ -19,15 +19,15 @@ ONLY_HALVE = {"double": "0", "halve": "4"}
 SQUARES = "def double(x):\n    return x**2"
 
 
+@pytest.fixture(autouse=True)
+def short_budget(monkeypatch):
+    monkeypatch.setattr(runner, "CELL_SECONDS", 1)
+
+
 def graded(room, notebook):
     room.hand_in("ada", notebook)
     room.grade()
     return room.exercises()
-
-
-def result(room, student="ada"):
-    (found,) = read_results(Workspace(room.out).db_url, student=student)
-    return found
 
 
 def test_a_small_class(room):
@@ -95,12 +95,12 @@ def test_after_an_exit_the_exercises_other_tests_do_not_run(room):
     "body", ["import time; time.sleep(999)", "import queue; queue.Queue().get()"]
 )
 def test_an_answer_that_waits_is_tried_twice_and_left_to_a_person(room, body, monkeypatch):
-    starts, start = [], Nursery.start
-    monkeypatch.setattr(Nursery, "start", lambda *args: starts.append(1) or start(*args))
+    tries, testing = [], Worker.testing
+    monkeypatch.setattr(Worker, "testing", lambda *args: tries.append(1) or testing(*args))
     monkeypatch.setattr(limits, "IDLE_SECONDS", 0.3)
     notebook = room.solved(f"def double(x):\n    {body}", why="")
     assert graded(room, notebook) == {"double": "", "halve": "4"}
-    assert len(starts) == 3
+    assert len(tries) == 2 + 1 + 2  # At its check, then at the end; and both parts of halve.
     assert (room.row()["status"], room.row()["auto_score"]) == ("needs_manual", "")
     room.mark("ada", "double_test_1", 0)
     room.mark("ada", "double_test_2", 1)
@@ -115,13 +115,7 @@ def test_helpers_and_magics_work_and_scratch_cells_cost_nothing(room):
     for scratch in ("while True: pass", "exit()", "def broken(:", "import missing", " x = 1"):
         insert(notebook, "double", scratch)
     assert graded(room, notebook) == FULL
-    assert "def times" in result(room).exercises[0].answer
-
-
-def test_an_import_that_the_grader_lacks_is_reported(room):
-    notebook = room.solved("from my_helpers import twice\ndef double(x):\n    return twice(x)")
-    assert graded(room, notebook) == ONLY_HALVE
-    assert "double: imports my_helpers" in room.row()["notes"]
+    assert "def times" in room.result().exercises[0].answer
 
 
 def test_tampering_with_tests_gains_nothing(room):
@@ -180,7 +174,7 @@ def test_of_two_versions_the_last_above_the_check_counts(room):
     notebook["cells"].insert(3, cell(room.solved(), "double"))
     insert(notebook, "ending", SQUARES)
     assert graded(room, notebook) == FULL
-    assert "3 cells define double; cell 4 was graded" in room.row()["notes"]
+    assert "3 cells define double; its value at cell 5 was graded" in room.row()["notes"]
 
 
 def test_a_deleted_answer_scores_nothing_and_waits_for_nobody(room):
@@ -199,20 +193,6 @@ def test_an_older_release_is_graded_where_it_matches(room):
         cell(notebook, id)["id"] = old
     assert graded(room, notebook) == {"double": "3", "halve": "0"}
     assert "another release" in room.row()["notes"] and "third" in room.row()["notes"]
-
-
-def test_a_written_answer_beside_its_cell_is_found(room):
-    notebook = room.solved(why="YOUR ANSWER HERE")
-    insert(notebook, "why", "And more.", "markdown")
-    insert(notebook, "why", "It's bigger.", "code")
-    insert(notebook, "ending", "A note to myself.", "markdown")
-    graded(room, notebook)
-    assert result(room).written[0].answer == "It's bigger.\n\nAnd more."
-
-
-def test_a_written_answer_in_the_wrong_place_is_left_to_a_person(room):
-    graded(room, insert(room.solved(why="YOUR ANSWER HERE"), "ending", WHY, "markdown"))
-    assert (result(room).written[0].answer, room.row()["manual_score"]) == (WHY, "")
 
 
 def test_markup_stays_text_in_the_formgraders_notebook(room):
@@ -317,6 +297,6 @@ def test_damage_that_keeps_the_answers_keeps_the_grade(room, examples):
         for each in cells if anonymous else []:
             each.update(id=None, metadata={})
         assert graded(room, notebook) == {"double": "3", "halve": "0" if wrong else "4"}
-        assert WHY in result(room).written[0].answer
+        assert WHY in room.result().written[0].answer
 
     holds()

@@ -10,10 +10,10 @@ import psutil
 import pytest
 
 from bandit_utils.errors import AnswerError, CheckFailed, Unfinished
+from bandit_utils.notebook.kernel import Ended, Stalled
 from bandit_utils.withholding import withheld
 from grading.worker import limits
-from grading.worker.line import Stalled
-from grading.worker.proxy import Ended, Remote
+from grading.worker.proxy import Remote
 from tests.grading.workers import answer
 
 

@@ -1,15 +1,19 @@
 """A course of one small lesson that is graded in milliseconds, and a class that takes it."""
 
+import base64
 import csv
+import io
 import json
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
+from PIL import Image
 
 from bandit_utils.checks import storage
 from grading.oracles.source import make_oracle
 from grading.pipeline import grade_class
+from grading.results import read_results
 from grading.student_copy import student_copy
 from grading.workspace import Workspace
 
@@ -62,7 +66,7 @@ def master():
         graded_cell(new_code_cell, stubbed(DOUBLE), "double", solution=True),
         check_cell("double_test_1", "double", "small", 2),
         check_cell("double_test_2", "double", "large", 1),
-        new_code_cell("print(double(4))", id="demonstration"),
+        new_code_cell("half = 0.5\nprint(double(4))", id="demonstration"),
         graded_cell(new_code_cell, stubbed(HALVE), "halve", solution=True),
         check_cell("halve_test", "halve", "small", 4),
         new_markdown_cell("Why is the double larger?", id="question"),
@@ -92,6 +96,21 @@ def insert(notebook, after, source, kind="code"):
 def remove(notebook, id):
     notebook["cells"].remove(found := cell(notebook, id))
     return found
+
+
+def photo(size=(300, 200), kind="PNG", colour="navy", mode="RGB", **options):
+    data = io.BytesIO()
+    Image.new(mode, size, colour).save(data, kind, **options)
+    return data.getvalue()
+
+
+def pasted(notebook, data, into="why", mime="image/png"):
+    """As JupyterLab pastes a picture."""
+    attachments = {"image.png": {mime: base64.b64encode(data).decode()}}
+    cell(notebook, into).update(
+        source="![image.png](attachment:image.png)", attachments=attachments
+    )
+    return notebook
 
 
 class Classroom:
@@ -142,6 +161,10 @@ class Classroom:
     def row(self, student="ada"):
         (row,) = (row for row in self.table("grades.csv") if row["student"] == student)
         return row
+
+    def result(self, student="ada"):
+        (found,) = read_results(Workspace(self.out).db_url, student=student)
+        return found
 
     def exercises(self, student="ada", column="score"):
         rows = self.table("exercises.csv")

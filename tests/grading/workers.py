@@ -3,13 +3,16 @@
 import textwrap
 from contextlib import contextmanager
 
-from bandit_utils.program import Program
 from grading.worker.nursery import Nursery
 from grading.worker.proxy import Worker
 
 
 @contextmanager
-def answer(source, cpu_budget=10, confined=True):
-    """The stand-in for the `f` that `source` defines."""
-    with Worker(Nursery.shared(confined), cpu_budget) as worker:
-        yield worker.load(Program("f", [(1, textwrap.dedent(source))]))
+def answer(*cells, name="f", cpu_budget=10, confined=True):
+    """The stand-in for the `f` that the cells define."""
+    with Worker(Nursery.shared(confined), {}) as worker:
+        for source in cells:
+            assert worker.run(textwrap.dedent(source), 10, print).detail == ""
+        found = worker.value(name)
+        with worker.testing(cpu_budget):
+            yield found

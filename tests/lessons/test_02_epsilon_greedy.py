@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_utils import BernoulliBandit, load_answer, simulate
+from bandit_utils import BernoulliBandit, simulate
+from grading.oracles import solution
 from tests.lessons import running
 
 LESSON = running.lesson_named("02_epsilon_greedy")
@@ -29,7 +30,7 @@ def lately(result, curve, steps=100):
 
 
 def slider_results(name, parameter, values):
-    solver, bandit = load_answer(LESSON.path, name), BernoulliBandit([0.3, 0.5, 0.7])
+    solver, bandit = solution(LESSON.path, name), BernoulliBandit([0.3, 0.5, 0.7])
     return {v: simulate(partial(solver, **{parameter: v}), bandit, 1000, 400) for v in values}
 
 

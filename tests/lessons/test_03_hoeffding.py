@@ -7,14 +7,14 @@ import numpy as np
 from pytest import approx
 from scipy.stats import binom
 
-from bandit_utils import load_answer
+from grading.oracles import solution
 from tests.lessons import running
 
 LESSON = running.lesson_named("03_hoeffding")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 hoeffding_bound, sum_tail, half_width, anytime_half_width = (
-    load_answer(LESSON.path, name)
+    solution(LESSON.path, name)
     for name in ("hoeffding_bound", "sum_tail", "half_width", "anytime_half_width")
 )
 

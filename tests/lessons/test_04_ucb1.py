@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_utils import BernoulliBandit, load_answer, simulate
+from bandit_utils import BernoulliBandit, simulate
 from bandit_utils.checks.visible import recorded_oracle
+from grading.oracles import solution
 from grading.oracles.chance import mean_limit
 from grading.oracles.source import oracle_makers
 from tests.lessons import running
@@ -15,7 +16,7 @@ from tests.lessons import running
 LESSON = running.lesson_named("04_ucb1")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
-UCB1 = load_answer(LESSON.path, "UCB1")
+UCB1 = solution(LESSON.path, "UCB1")
 
 
 def mean_at(result, step):

@@ -8,14 +8,15 @@ import pytest
 from pytest import approx
 from scipy import stats
 
-from bandit_utils import BernoulliBandit, load_answer, simulate
+from bandit_utils import BernoulliBandit, simulate
+from grading.oracles import solution
 from grading.oracles.source import oracle_makers
 from tests.lessons import running
 
 LESSON = running.lesson_named("05_bayesian_ucb")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
-answer = partial(load_answer, LESSON.path)
+answer = partial(solution, LESSON.path)
 
 
 def widget(cell_id):

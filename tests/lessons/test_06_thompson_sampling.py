@@ -7,16 +7,17 @@ import pytest
 from pytest import approx
 from scipy import integrate, stats
 
-from bandit_utils import load_answer, simulate
+from bandit_utils import simulate
 from bandit_utils.race import BAYESIANS, CROWDED, DELAYED, ENTRANTS, LONG
 from bandit_utils.solvers import Solver
+from grading.oracles import solution
 from grading.oracles.source import oracle_makers
 from tests.lessons import running
 
 LESSON = running.lesson_named("06_thompson_sampling")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
-answer = partial(load_answer, LESSON.path)
+answer = partial(solution, LESSON.path)
 SECRETS = oracle_makers(LESSON.folder)["chance_best"].__globals__
 
 # A student sees live results or recorded ones, and the prose must be true of both.

@@ -8,18 +8,18 @@ import pytest
 from pytest import approx
 from scipy.stats import beta, binom
 
-from bandit_utils import load_answer
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.roulette import FAIR, LEAVE, Policy, Wheel, all_on, replicate
 from bandit_utils.roulette.records import SUMMARY, records
 from bandit_utils.widgets.roulette import MYSTERY_WHEELS
+from grading.oracles import solution
 from grading.oracles.source import make_oracle
 from tests.lessons import running
 
 LESSON = running.lesson_named("07_roulette")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
-answer = cache(partial(load_answer, LESSON.path))
+answer = cache(partial(solution, LESSON.path))
 
 # From an independent simulator under the same rules, with 200 to 4,000 replications each: dollars
 # a game, their standard error, and the share that finds the cheat. The first two rows are exact.

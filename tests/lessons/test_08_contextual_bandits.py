@@ -6,17 +6,18 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_utils import load_answer, simulate
+from bandit_utils import simulate
 from bandit_utils.ads import AD_NAMES, FOUR_ADS, AdBandit, simulate_with_log
 from bandit_utils.blind_race import BLIND, HEAT
 from bandit_utils.plots.ads import AGES, INCOMES
 from bandit_utils.solvers.linear import LinearSolver
+from grading.oracles import solution
 from tests.lessons import running
 
 LESSON = running.lesson_named("08_contextual_bandits")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
-LinUCB = load_answer(LESSON.path, "LinUCB")
+LinUCB = solution(LESSON.path, "LinUCB")
 WEIGHTS = np.array(FOUR_ADS.weights)
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_utils import load_answer
 from bandit_utils.deep.learner import explore
 from bandit_utils.deep.race import WORLDS, recorded
 from bandit_utils.deep.worlds import DeepSea, Maze
+from grading.oracles import solution
 from tests.lessons import running
 from tests.lessons.exploring import (
     arrived,
@@ -22,7 +22,7 @@ from tests.lessons.exploring import (
 LESSON = running.lesson_named("09_count_based")
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
-answer = partial(load_answer, LESSON.path)
+answer = partial(solution, LESSON.path)
 COUNTS = "Counts", "Pseudo-counts", "SimHash"
 
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_utils import load_answer
 from bandit_utils.deep.blocks import MOST_POKES, Blocks, evenly, weigh
 from bandit_utils.deep.learner import explore
 from bandit_utils.deep.race import WORLDS, recorded
+from grading.oracles import solution
 from tests.lessons import running
 from tests.lessons.exploring import (
     arrived,
@@ -52,7 +52,7 @@ def test_the_television_traps_curiosity_and_not_distillation():
 @pytest.mark.audit
 def test_the_replay_shows_one_bonus_fading_and_the_other_not():
     curious, distilling = (
-        explore(TV, bonus=load_answer(LESSON.path, name), n_runs=1)
+        explore(TV, bonus=solution(LESSON.path, name), n_runs=1)
         for name in ("Curiosity", "Distillation")
     )
     assert all(TV.watching[run.states[:300]].any() for run in (curious, distilling))

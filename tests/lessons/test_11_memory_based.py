@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from bandit_utils import load_answer
 from bandit_utils.deep.archive import go_explore
 from bandit_utils.deep.learner import explore
 from bandit_utils.deep.race import WORLDS, recorded
+from grading.oracles import solution
 from tests.lessons import running
 from tests.lessons.exploring import (
     arrived,
@@ -58,7 +58,7 @@ def test_go_explore_wins_only_if_it_may_restore_and_prefers_rare_cells():
     assert arrived(run.restoring) >= 0.9
     assert median(run.restoring) / median(run.optimism) == approx(0.5, abs=0.15)
     assert median(run.walking) > median(run.optimism)
-    uniform = go_explore(MAZE, partial(load_answer(LESSON.path, "Archive"), power=0))
+    uniform = go_explore(MAZE, partial(solution(LESSON.path, "Archive"), power=0))
     assert says("well under two thirds") and median(run.restoring) < 0.6 * median(uniform)
 
 

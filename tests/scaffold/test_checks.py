@@ -10,7 +10,6 @@ from bandit_utils import BernoulliBandit, Solver, check
 from bandit_utils.checks import Oracle, storage, visible
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import BadArgument, CheckFailed, CourseError
-from bandit_utils.program import run_program
 from grading.hidden import examining, hidden_check
 from grading.oracles import (
     Setting,
@@ -35,7 +34,7 @@ def choosing(choice):
 
 def corpus_answer(words):
     exercise = next(e for e in LESSON.exercises if e.id == "ucb1")
-    return run_program(next(a for a in answers(LESSON, exercise) if words in a.title).program())
+    return next(a for a in answers(LESSON, exercise) if words in a.title).load()
 
 
 @pytest.fixture

@@ -12,6 +12,7 @@ from bandit_utils.errors import BadArgument
 from bandit_utils.race import BAYESIANS, DELAYED, ENTRANTS, LONG, THOMPSON, delayed_race, race
 from bandit_utils.solvers.bayesian import ThompsonSamplingStub
 from bandit_utils.widgets.standings import standings
+from grading.oracles import solution
 from tests.corpus.answers import FOLDER
 
 ROOT = FOLDER.parents[1]
@@ -95,3 +96,19 @@ def test_a_solver_takes_part_as_soon_as_it_is_saved(course, capsys):
 def test_an_object_in_place_of_the_class_is_refused(course):
     with pytest.raises(BadArgument, match="class itself"):
         race(Unsolved(2, 2, np.random.default_rng(0)))
+
+
+def test_a_mended_helper_counts_at_once(course, capsys):
+    helper = BAYESIAN.notebook(course).with_name("helpers.py")
+    save_solution(course, "self.c *", "__import__('helpers').scale * self.c *")
+    settings = {"flip": -1}
+
+    class Thompson(solution(THOMPSON.notebook(ROOT / "solutions"), THOMPSON.name)):
+        def select(self):
+            return (settings["flip"] * self.rng.beta(self.alpha, self.beta)).argmax(1)
+
+    helper.write_text("scale = 0")
+    assert list(delayed_race(Thompson)) == ["Bayesian UCB (recorded)", "Thompson (recorded)"]
+    helper.write_text("scale = 1")
+    settings["flip"] = 1
+    assert list(delayed_race(Thompson)) == ["Bayesian UCB", "Thompson"]

@@ -16,7 +16,7 @@ from pathlib import PurePath
 import nbformat
 from nbgrader.utils import is_solution
 
-from bandit_utils.launcher.catalog import lesson_notebooks
+from bandit_utils.notebook.catalog import lesson_notebooks
 
 # The fewest tokens at which a match is no coincidence.
 WHOLE_ANSWER, ONE_LINE, RENAMED, SENTENCE = 7, 16, 28, 12

@@ -4,8 +4,8 @@ import json
 import sys
 import zipfile
 
-from bandit_utils.cells import cells_of
-from bandit_utils.launcher.catalog import installed_lessons
+from bandit_utils.notebook.catalog import installed_lessons
+from bandit_utils.notebook.cells import cells_of
 from tests.shipping.coursework import EXERCISE, LESSON, PLACE, ROOT, right_answers
 from tests.shipping.lab import PANEL, cell_with, hand_in, retype, run, serving, wait_for_kernel
 

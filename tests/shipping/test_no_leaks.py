@@ -9,7 +9,7 @@ import zipfile
 
 import pytest
 
-from bandit_utils.launcher.catalog import lesson_notebooks
+from bandit_utils.notebook.catalog import lesson_notebooks
 from grading.course import lessons
 from grading.release import release
 from tests.shipping.coursework import EXERCISE, LESSON, PLACE, ROOT, files_in, right_answers

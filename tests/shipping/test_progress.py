@@ -1,21 +1,24 @@
 """The start page's `show_progress` and `hand_in`."""
 
-import multiprocessing
 import os
 import shutil
 import zipfile
-from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 from IPython import display
 from nbgrader.utils import is_solution
 
 from bandit_utils.errors import BadArgument
-from bandit_utils.launcher import progress, trial
-from bandit_utils.launcher.catalog import installed_lessons
+from bandit_utils.launcher import progress
 from bandit_utils.launcher.cli import main
 from bandit_utils.launcher.work import find_work
+from bandit_utils.notebook import child
+from bandit_utils.notebook.catalog import installed_lessons
+from grading.pipeline import grade_class
+from grading.results import read_results
+from tests.notebook import ways
 from tests.shipping.coursework import EXERCISE, LESSON, PLACE, editing, fill_in, right_answers
 
 
@@ -43,6 +46,7 @@ def test_finished_work_passes_and_is_packed_as_it_was_saved(shown):
         for cell in notebook.cells:
             if cell.cell_type == "markdown" and is_solution(cell):
                 cell.source = "Because."
+    children = set(psutil.Process().children())
     progress.hand_in()
     count = len(right_answers())
     assert f">{count} of {count}<" in shown[-1] and ">Nothing.<" in shown[-1]
@@ -50,29 +54,48 @@ def test_finished_work_passes_and_is_packed_as_it_was_saved(shown):
     with zipfile.ZipFile("hand-in.zip") as archive:
         assert archive.namelist() == [f"{LESSON}.ipynb"]
         assert archive.read(f"{LESSON}.ipynb") == Path(PLACE).read_bytes()
-    assert not multiprocessing.active_children()
+    assert set(psutil.Process().children()) <= children
 
 
-def test_an_answer_that_hangs_exits_or_is_wrong_costs_only_itself(monkeypatch):
-    right = right_answers()[EXERCISE]
-    cases = [
-        ("import time\nwhile True:\n    time.sleep(1)\n" + right, "fails", "did not finish"),
-        ("import os\nos._exit(0)\n" + right, "fails", "ended Python"),
-        ("raise SystemExit\n" + right, "fails", "stopped with an error"),
-        ("class UCB1(:", "fails", "syntax error"),
-        (right.replace("np.log(", "np.log10("), "fails", "log"),
-        ("print('x' * 10**7)\n" + right, "passes", ""),
+def test_an_answer_that_hangs_exits_or_is_wrong_costs_only_itself(monkeypatch, shown):
+    monkeypatch.setattr(child, "patience", lambda seconds: 5)
+    right = right_answers()
+    cases = {
+        "upper_bounds": "def upper_bounds(*args):\n    import time; time.sleep(999)",
+        "auer_bound": "def auer_bound(*args):\n    import os; os._exit(0)",
+        "mended_ucb": "raise SystemExit\n" + right["mended_ucb"],
+        "lai_robbins_rate": "def lai_robbins_rate(:",
+        EXERCISE: right[EXERCISE].replace("np.log(", "np.log10("),
+        "kl_upper_bounds": "print('x' * 10**7)\n" + right["kl_upper_bounds"],
+    }
+    fill_in(PLACE, cases)
+    progress.show_progress(4)
+    assert ">1 of 6<" in shown[-1] and "kl_upper_bounds" not in shown[-1]
+    for line in (
+        "upper_bounds: Your code did not finish",
+        "auer_bound: Your code did not finish, or it ended Python",
+        "MendedUCB: Your code stopped with an error",
+        "lai_robbins_rate: The cell that defines lai_robbins_rate has a syntax error",
+        "log10",
+    ):
+        assert line in shown[-1]
+
+
+def test_the_files_that_a_lesson_uses_are_packed_and_count(shown, tmp_path):
+    ways.WAYS["a helper file"].save(Path(ways.LESSON))
+    Path(ways.LESSON, "diary.txt").write_text("Private.")
+    Path(LESSON, "helpers.py").write_text(f"import numpy as np\n{right_answers()['upper_bounds']}")
+    fill_in(PLACE, {"upper_bounds": "from helpers import upper_bounds"})
+    progress.hand_in()
+    assert ">1 of 7<" in shown[-1] and ">1 of 6<" in shown[-1]
+    assert sorted(zipfile.ZipFile("hand-in.zip").namelist()) == [
+        *(f"{ways.LESSON}/{x}" for x in (f"{ways.LESSON}.ipynb", "helpers.py", "more/numbers.py")),
+        *(PLACE, f"{LESSON}/helpers.py"),
     ]
-    with closing(trial.Trial()) as judge:
-        for source, state, message in cases:
-            fill_in(PLACE, {EXERCISE: source})
-            [work] = copies()
-            [exercise] = [e for e in work.lesson.exercises if e.id == EXERCISE]
-            with monkeypatch.context() as patch:
-                if "sleep" in source:
-                    patch.setattr(trial, "patience", lambda _: 1)
-                verdict = judge.judge(work, exercise)
-            assert verdict.state == state and message in verdict.message, verdict
+    os.renames("hand-in.zip", "in/ada_11_901_hand-in.zip")
+    run = grade_class(Path("in"), Path("out"), ways.ROOT)
+    assert [result.auto_score for result in read_results(run.workspace.db_url)] == [2, 2]
+    assert not run.intake.ignored
 
 
 @pytest.mark.parametrize("word", [4, "4", "04", "ucb1", " 04_UCB1", PLACE])

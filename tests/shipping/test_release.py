@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from bandit_utils.launcher.catalog import lesson_notebooks
+from bandit_utils.notebook.catalog import lesson_notebooks
 from grading.binder import Repository
 from grading.cli import main
 from grading.errors import Refusal

@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbgrader.utils import compute_checksum, is_solution
 
-from bandit_utils.launcher.catalog import METADATA_KEY, installed_lessons, lesson_notebooks
+from bandit_utils.notebook.catalog import METADATA_KEY, installed_lessons, lesson_notebooks
 from grading.course import lessons
 from grading.errors import Refusal
 from grading.student_copy import CODE_STUB, student_copy, write_student_copies

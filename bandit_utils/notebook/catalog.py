@@ -1,25 +1,16 @@
 """Which lessons there are, and what their student copies say about themselves."""
 
-import ast
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bandit_utils.cells import Cell, cells_of
+from bandit_utils.notebook.cells import Cell, cells_of
+from bandit_utils.notebook.outline import Outline
 
 METADATA_KEY = "bandit_course"
 TEXT_STUB = "YOUR ANSWER HERE"
-
-
-@dataclass(frozen=True)
-class VisibleChecks:
-    """The `check` calls of one exercise: its id, what it defines, and the layers of each call."""
-
-    id: str
-    name: str
-    calls: tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -31,8 +22,7 @@ class StudentCopy:
     title: str
     minutes: int
     requires: tuple[str, ...]
-    setup: tuple[str, ...]
-    exercises: tuple[VisibleChecks, ...]
+    outline: Outline
     questions: tuple[str, ...]
 
     @property
@@ -45,15 +35,13 @@ class StudentCopy:
         notebook = json.loads(text)
         about = notebook["metadata"][METADATA_KEY]
         cells = cells_of(notebook)
-        tags = [cell["metadata"].get("tags", []) for cell in notebook["cells"]]
         return cls(
             name=about["lesson"],
             text=text,
             title=about["title"],
             minutes=about["minutes"],
             requires=tuple(about["requires"]),
-            setup=tuple(c.source for c, own in zip(cells, tags, strict=True) if "setup" in own),
-            exercises=visible_checks([cell for cell in cells if cell.grade_id]),
+            outline=Outline.of(cells),
             questions=tuple(c.grade_id for c in cells if c.grade_id and c.kind == "markdown"),
         )
 
@@ -71,17 +59,16 @@ def lesson_notebooks(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in paths if path.stem == path.parent.name}
 
 
-def visible_checks(cells: Sequence[Cell]) -> tuple[VisibleChecks, ...]:
-    """The exercises that these cells check, in order."""
-    calls: dict[tuple[str, str], list[tuple[str, ...]]] = {}
-    for statement in (s for cell in cells if "check(" in cell.source for s in cell.statements):
-        match statement:
-            case ast.Expr(
-                ast.Call(ast.Name("check"), [ast.Constant(str(id)), ast.Name(name), *rest])
-            ):
-                layers = tuple(str(x.value) for x in rest if isinstance(x, ast.Constant))
-                calls.setdefault((id, name), []).append(layers)
-    return tuple(VisibleChecks(id, name, tuple(own)) for (id, name), own in calls.items())
+def lesson_of(
+    path: Path, cells: Sequence[Cell], lessons: Sequence[StudentCopy]
+) -> StudentCopy | None:
+    """The lesson that has most of its checks in this notebook, or else the one it is named for."""
+    checked = {call.exercise for cell in cells for call in cell.check_calls}
+    for lesson in lessons:
+        exercises = lesson.outline.exercises
+        if 2 * sum(exercise.id in checked for exercise in exercises) > len(exercises):
+            return lesson
+    return next((lesson for lesson in lessons if lesson.name == path.stem), None)
 
 
 def version_of(cells: Iterable[Cell]) -> str:

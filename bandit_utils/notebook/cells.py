@@ -1,35 +1,68 @@
-"""Reads a notebook's cells as Python, and finds the cell that holds an answer."""
+"""A notebook's cells, and what can be told about each without running it."""
 
 import ast
 import json
 import re
 import textwrap
 import warnings
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bandit_utils.errors import BadArgument
 
 # Magics that only wrap ordinary code, which must still run, and those that do something else.
 _WRAPPER = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![^\n])%time +")
 _MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:%[a-zA-Z]|![^=]|\?).*|[\w.]+\?\??[ \t]*)$", re.M)
+_CHECK = re.compile(r"""^check\(\s*["'](\w+)["']\s*,\s*(\w+)([^()]*)""", re.M)
+# The delimiters are nbgrader's, which also lets a region run on to the end of the cell.
+_HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)(?:END HIDDEN TESTS.*|\Z)", re.M)
+
+
+class CheckCall(NamedTuple):
+    """`check("ucb1", UCB1, "regret")` has the exercise "ucb1", the name "UCB1" and one layer."""
+
+    exercise: str
+    name: str
+    layers: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Cell:
-    """One cell of a notebook. `kind` is "code", "markdown" or "raw"."""
+    """One cell of a notebook. `kind` is "code", "markdown" or "raw".
+
+    Attributes:
+        printed: the text among its saved outputs.
+        attachments: each pasted image in base64, by name.
+    """
 
     source: str
     kind: str = "code"
     id: str | None = None
     grade_id: str | None = None
+    is_setup: bool = False
+    printed: str = ""
+    attachments: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    @property
+    def visible_source(self) -> str:
+        """The source as students get it. Only a solution has hidden tests."""
+        return _HIDDEN_TESTS.sub("", self.source)
+
+    @property
+    def check_calls(self) -> list[CheckCall]:
+        """The calls of `check` that begin a line."""
+        calls = _CHECK.findall(self.source) if self.kind == "code" else []
+        return [CheckCall(id, name, tuple(re.findall(r"\w+", rest))) for id, name, rest in calls]
 
     @cached_property
     def python(self) -> tuple[str, ast.Module | SyntaxError]:
-        """The source without IPython's magics, line for line, and what it parses to."""
+        """The source without IPython's magics, line for line, and what it parses to.
+
+        This is for reading the cell. What runs is the source itself.
+        """
         text = textwrap.dedent(self.source)
         if isinstance(tree := _parse(text), SyntaxError):
             text = _MAGIC.sub(r"\1pass", _WRAPPER.sub("", text))
@@ -47,12 +80,12 @@ class Cell:
         pattern = rf"^(?:(?:def|class)\s+{re.escape(name)}\b|{re.escape(name)}\s*=(?!=))"
         if self.kind != "code" or name not in self.source:
             return False
-        return _found(pattern, self.python[0]) or any(_holds(n, name) for n in self.statements)
+        found = re.search(pattern, self.python[0], re.M)
+        return bool(found) or any(_holds(node, name) for node in self.statements)
 
-    def checks(self, name: str) -> bool:
-        """Whether this is one of the course's check cells for `name`."""
-        pattern = rf"""^check\(\s*["']\w+["']\s*,\s*{re.escape(name)}\b"""
-        return self.kind == "code" and _found(pattern, self.source)
+    def finishes(self, name: str) -> bool:
+        """Whether the cell has an answer called `name`, right or wrong, that is not the stub."""
+        return self.defines(name) and not self.stub(name)
 
     def stub(self, name: str) -> str | None:
         """The function or method of `name` that is sure to raise Unfinished, if there is one."""
@@ -80,50 +113,47 @@ def read_cells(path: str | Path) -> list[Cell]:
 
 
 def cells_of(notebook: Mapping[str, Any]) -> list[Cell]:
-    """The cells of a notebook's parsed JSON. Only their text, kind and ids are taken."""
+    """The cells of a notebook's parsed JSON. Whatever in them has the wrong form is left out."""
     if not isinstance(_field(notebook, "cells"), list):
         raise BadArgument("This file has no list of cells, so it is not a notebook.")
-    cells = []
-    for cell in notebook["cells"]:
-        source = _field(cell, "source")
-        lines = source if isinstance(source, list) else [source]
-        text = "".join(line for line in lines if isinstance(line, str)).replace("\r\n", "\n")
-        labels = (
-            _field(cell, "cell_type") or "code",
-            _field(cell, "id"),
-            _field(cell, "metadata", "nbgrader", "grade_id"),
-        )
-        kind, cell_id, grade_id = (x if isinstance(x, str) else None for x in labels)
-        cells.append(Cell(text, kind or "raw", cell_id, grade_id))
-    return cells
+    return [_cell(cell) for cell in notebook["cells"]]
 
 
-def answer_cell(cells: Sequence[Cell], name: str, grade_id: str | None = None) -> int | None:
-    """The index of the cell whose definition of `name` counts.
+def _cell(cell: object) -> Cell:
+    labels = (
+        _field(cell, "cell_type") or "code",
+        _field(cell, "id"),
+        _field(cell, "metadata", "nbgrader", "grade_id"),
+    )
+    kind, cell_id, grade_id = (x if isinstance(x, str) else None for x in labels)
+    pasted = _field(cell, "attachments")
+    return Cell(
+        _text(_field(cell, "source")),
+        kind or "raw",
+        cell_id,
+        grade_id,
+        is_setup="setup" in _list(_field(cell, "metadata", "tags")),
+        printed="".join(_text(_field(output, "text")) for output in _list(_field(cell, "outputs"))),
+        attachments={
+            name: _text(next(iter(forms.values())))
+            for name, forms in (pasted.items() if isinstance(pasted, Mapping) else ())
+            if forms and isinstance(forms, Mapping)
+        },
+    )
 
-    That is the one which the exercise's check sees when the notebook runs from the top: the last
-    finished definition above the check. Failing that, it is the last finished one in a cell with
-    the exercise's id, then the last finished one anywhere, then a stub.
-    """
-    check = next((i for i, cell in enumerate(cells) if cell.checks(name)), -1)
 
-    def rank(i: int) -> tuple[bool, bool, bool, bool, int]:
-        cell = cells[i]
-        finished = bool(cell.statements) and not cell.stub(name)
-        own = grade_id is not None and grade_id in (cell.grade_id, cell.id)
-        return finished, not cell.stub(name), i <= check, own and i > check, i
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
-    return max((i for i, cell in enumerate(cells) if cell.defines(name)), key=rank, default=None)
+
+def _text(lines: object) -> str:
+    return "".join(line for line in _list(lines) if isinstance(line, str)).replace("\r\n", "\n")
 
 
 def _field(node: object, *keys: str) -> Any:
     for key in keys:
         node = node.get(key) if isinstance(node, Mapping) else None
     return node
-
-
-def _found(pattern: str, text: str) -> bool:
-    return re.search(pattern, text, re.M) is not None
 
 
 def _holds(node: ast.AST, name: str) -> bool:

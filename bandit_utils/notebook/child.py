@@ -1,0 +1,95 @@
+"""A kernel in a process of its own, so that no cell or answer can hang or end the student's."""
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from bandit_utils.checks import cpu_budget
+from bandit_utils.errors import CourseError
+from bandit_utils.notebook.cells import Cell
+from bandit_utils.notebook.kernel import CellResult, Ended, OnCheck
+from bandit_utils.notebook.outline import Exercise
+from bandit_utils.notebook.side_files import Files, write_files
+
+_SECONDS_TO_START = 300
+
+
+def patience(seconds: float) -> float:
+    """How long to wait by the clock for work that may take `seconds` of CPU time."""
+    return 10 + 2 * seconds
+
+
+@contextmanager
+def child_kernel(files: Files) -> Iterator["Child"]:
+    """It works on a copy of the files, and can change no others."""
+    paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
+    settings = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "MPLBACKEND": "agg"}
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        folder = Path(name, "lesson")  # So that "../" leads to nobody's files.
+        folder.mkdir()
+        write_files(files, folder)
+        with subprocess.Popen(
+            [sys.executable, "-P", "-m", "bandit_utils.notebook.child_server"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=folder,
+            env=os.environ | settings,
+        ) as process:
+            try:
+                yield Child(process)
+            finally:
+                process.kill()
+
+
+class Child:
+    """A `Kernel`. Its answers stay where they are, and are known here by a number."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
+        self._process = process
+        try:
+            self._ask(_SECONDS_TO_START, "value", "")
+        except Ended:
+            raise CourseError("Python could not be started. Try again, with less open.") from None
+
+    def run(self, source: str, seconds: float, on_check: OnCheck) -> CellResult:
+        reply = self._ask(patience(seconds), "run", source, seconds)
+        while not isinstance(reply, CellResult):
+            on_check(*reply)
+            reply = self._ask(patience(seconds), "resume")
+        return reply
+
+    def value(self, name: str) -> int | None:
+        return self._ask(patience(0), "value", name)
+
+    def test(self, exercise: Exercise, test: Cell, answer: int) -> None:
+        """Run the visible checks of a test cell."""
+        for call in test.check_calls:
+            seconds = patience(cpu_budget(exercise.id))
+            if failure := self._ask(seconds, "check", answer, exercise.id, call.layers):
+                raise failure
+
+    def _ask(self, seconds: float, *request: object) -> Any:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        watchdog = threading.Timer(seconds, self._process.kill)
+        watchdog.start()
+        try:
+            pickle.dump(request, requests)
+            requests.flush()
+            return pickle.load(replies)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            with suppress(OSError):
+                requests.close()
+            raise Ended(
+                "Your code did not finish, or it ended Python. Look for a loop that never ends, "
+                "an exit, or a huge array."
+            ) from None
+        finally:
+            watchdog.cancel()

@@ -1,0 +1,92 @@
+"""The far side of `child`: runs the cells and the checks that it is asked for."""
+
+import os
+import pickle
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import matplotlib.pyplot  # noqa: F401 (now, since it may have to write its list of fonts)
+
+from bandit_utils.checks import check
+from bandit_utils.errors import CourseError
+from bandit_utils.notebook.file_guard import writing_only_in
+from bandit_utils.notebook.shell import Shell, seed_global_generators
+
+
+class Server:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._requests, self._replies = requests, replies
+        self._shell = Shell()
+        self._answers: list[Any] = []
+
+    def serve(self) -> None:
+        """Answer until told to resume the cell that has called `check`."""
+        while True:
+            match pickle.load(self._requests):
+                case ["run", source, seconds]:
+                    with _dying_after(seconds):
+                        self._send(self._shell.run(source, seconds, self._on_check))
+                case ["value", name]:
+                    self._send(self._number(self._shell.value(name)))
+                case ["check", number, exercise, layers]:
+                    self._send(_failure(exercise, self._answers[number], layers))
+                case ["resume"]:
+                    return
+
+    def _on_check(self, exercise: str, answer: Any) -> None:
+        self._send((exercise, self._number(answer)))
+        with _dying_after(0):
+            self.serve()
+
+    def _number(self, answer: Any) -> int | None:
+        self._answers.append(answer)
+        return None if answer is None else len(self._answers) - 1
+
+    def _send(self, reply: object) -> None:
+        pickle.dump(reply, self._replies)
+        self._replies.flush()
+
+
+def _failure(exercise: str, answer: Any, layers: tuple[str, ...]) -> CourseError | None:
+    seed_global_generators()
+    try:
+        check(exercise, answer, *layers)
+    except CourseError as error:
+        # The student's own subclass could not be read on the other side.
+        kind = next(k for k in type(error).__mro__ if k.__module__ == CourseError.__module__)
+        return kind(error.summary or str(error), error.detail)
+    return None
+
+
+@contextmanager
+def _dying_after(seconds: float) -> Iterator[None]:
+    """Of CPU time, where 0 is never. Windows has no such timer, and leaves it to the parent."""
+    if not hasattr(signal, "setitimer"):
+        yield
+        return
+    left, _ = signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, left)
+
+
+def main() -> None:
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in range(3):
+            os.dup2(nowhere, stream)
+        tempfile.tempdir = str(Path.cwd().parent)
+        sys.path.insert(0, str(Path.cwd()))
+        seed_global_generators()
+        with writing_only_in(Path.cwd().parent):
+            Server(requests, replies).serve()
+
+
+if __name__ == "__main__":
+    main()

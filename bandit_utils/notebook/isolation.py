@@ -1,0 +1,119 @@
+"""Lets another notebook's cells run inside the student's own kernel, and leave no trace there."""
+
+import builtins
+import io
+import os
+import random
+import shutil
+import sys
+import tempfile
+import warnings
+import weakref
+from collections.abc import Iterator
+from contextlib import ExitStack, chdir, contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+from unittest import mock
+
+import matplotlib
+import numpy as np
+from matplotlib import pyplot
+
+from bandit_utils.notebook.file_guard import writing_only_in
+from bandit_utils.notebook.shell import Shell
+from bandit_utils.notebook.side_files import Files, write_files
+
+
+@contextmanager
+def isolated_shell(files: Files) -> Iterator[Shell]:
+    """It works on a copy of the files, and shows nothing. What it defines outlives the block."""
+    shell, helpers = Shell(), _Helpers(files)
+    if files:  # An answer may import its helper only when it is called.
+        shell.variables["__builtins__"] = vars(builtins) | {"__import__": helpers.find}
+    with ExitStack() as stack:
+        stack.enter_context(_figures_put_aside())
+        stack.enter_context(_settings_kept())
+        stack.enter_context(redirect_stdout(_Nowhere()))
+        stack.enter_context(redirect_stderr(_Nowhere()))
+        stack.enter_context(mock.patch.object(tempfile, "tempdir", str(helpers.folder.parent)))
+        stack.enter_context(chdir(helpers.folder))
+        stack.enter_context(helpers.importable())
+        stack.enter_context(writing_only_in(helpers.folder.parent))
+        yield shell
+
+
+class _Helpers:
+    """A copy of one notebook's files. Another notebook may have modules of the same names."""
+
+    def __init__(self, files: Files) -> None:
+        self.folder = Path(tempfile.mkdtemp(), "lesson")  # So that "../" leads to nobody's files.
+        weakref.finalize(self, shutil.rmtree, self.folder.parent, ignore_errors=True)
+        self.folder.mkdir()
+        write_files(files, self.folder)
+        self._modules: dict[str, ModuleType] = {}
+
+    def find(self, name: str, *args: Any, **options: Any) -> ModuleType:
+        """Takes the place of `__import__`."""
+        if str(self.folder) in sys.path or name.partition(".")[0] not in self._names():
+            return __import__(name, *args, **options)
+        with self.importable():
+            return __import__(name, *args, **options)
+
+    @contextmanager
+    def importable(self) -> Iterator[None]:
+        others = self._take_modules()
+        sys.modules.update(self._modules)
+        try:
+            with mock.patch.object(sys, "path", [str(self.folder), *sys.path]):
+                yield
+        finally:
+            self._modules = self._take_modules()
+            sys.modules.update(others)
+
+    def _names(self) -> set[str]:
+        modules = self.folder.rglob("*.py")
+        return {path.relative_to(self.folder).parts[0].removesuffix(".py") for path in modules}
+
+    def _take_modules(self) -> dict[str, ModuleType]:
+        names = self._names()
+        return {n: sys.modules.pop(n) for n in list(sys.modules) if n.partition(".")[0] in names}
+
+
+class _Nowhere(io.TextIOBase):
+    def write(self, text: str) -> int:
+        return len(text)
+
+
+@contextmanager
+def _settings_kept() -> Iterator[None]:
+    with ExitStack() as stack:
+        stack.enter_context(warnings.catch_warnings())
+        stack.enter_context(np.errstate())
+        stack.enter_context(np.printoptions())
+        stack.enter_context(mock.patch.dict(os.environ))
+        stack.callback(random.setstate, random.getstate())
+        stack.callback(np.random.set_state, np.random.get_state())  # noqa: NPY002
+        yield
+
+
+@contextmanager
+def _figures_put_aside() -> Iterator[None]:
+    """The cells draw into figures of their own, which are never shown."""
+    earlier = set(pyplot.get_fignums())
+    current = pyplot.gcf() if earlier else None
+    pyplot.close(pyplot.figure())  # Matplotlib ties itself to the IPython that first makes one.
+    close = pyplot.close
+    with ExitStack() as stack:
+        stack.enter_context(matplotlib.rc_context())
+        stack.enter_context(pyplot.ioff())
+        for name in ("show", "pause", "close", "switch_backend", "ion"):
+            stack.enter_context(mock.patch.object(pyplot, name, lambda *_, **__: None))
+        pyplot.figure()
+        try:
+            yield
+        finally:
+            for number in set(pyplot.get_fignums()) - earlier:
+                close(number)
+            if current:
+                pyplot.figure(current)

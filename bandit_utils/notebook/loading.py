@@ -1,0 +1,87 @@
+"""Runs a saved notebook on the student's own computer, as the grader would."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, Self
+
+from bandit_utils.errors import BadArgument, Unfinished, unfinished_message
+from bandit_utils.notebook.answers import Finding, find_answers
+from bandit_utils.notebook.catalog import installed_lessons, lesson_of
+from bandit_utils.notebook.cells import Cell, read_cells
+from bandit_utils.notebook.child import Child, child_kernel
+from bandit_utils.notebook.outline import Exercise, Outline
+from bandit_utils.notebook.runner import Runner, Spot
+from bandit_utils.notebook.side_files import files_beside
+
+
+@dataclass(frozen=True)
+class SavedNotebook:
+    """A notebook's code with the files that it uses. Two that are equal give the same answers."""
+
+    outline: Outline
+    cells: tuple[Cell, ...]
+    files: tuple[tuple[str, bytes], ...]
+
+    @classmethod
+    def at(cls, path: str | Path) -> Self:
+        """A notebook that is none of the installed lessons is its own outline."""
+        path = Path(path).expanduser()
+        cells = tuple(replace(cell, printed="", attachments={}) for cell in read_cells(path))
+        lesson = lesson_of(path, cells, installed_lessons())
+        outline = lesson.outline if lesson else replace(Outline.of(cells), demonstrations=())
+        return cls(outline, cells, tuple(files_beside(path, cells).items()))
+
+    def findings(self) -> Sequence[Finding]:
+        """How each answer fares in the visible checks. No code runs in this process."""
+        return _tried_out(self)[0]
+
+    def load(self, name: str) -> Any:
+        """The answer `name`, made in this process by the cells that proved harmless in another."""
+        from bandit_utils.notebook.isolation import isolated_shell  # IPython and matplotlib.
+
+        findings, trial = _tried_out_once(self._asking_for(name))
+        if any(r.error == "unavailable" for r in trial.results.values()):
+            _tried_out_once.cache_clear()  # The student may install what is missing.
+        [finding, *_] = (each for each in findings if each.exercise.name == name)
+        if finding.spot is None:
+            raise finding.absence
+        if finding.stub:
+            raise Unfinished(unfinished_message(finding.stub))
+        found: list[Any] = []
+
+        def visit(kernel: object, spot: Spot, answer: Any) -> bool:
+            found[:] = [answer]
+            return spot == finding.spot
+
+        replay = Runner(partial(isolated_shell, dict(self.files)))
+        replay.results = dict(trial.results)
+        replay.run(finding.steps, visit)
+        return found[0]
+
+    def _asking_for(self, name: str) -> Self:
+        """A name that answers no exercise, such as a helper's, has its value at the end."""
+        exercises = self.outline.exercises
+        if any(exercise.name == name for exercise in exercises):
+            return self
+        return replace(self, outline=replace(self.outline, exercises=(Exercise(name, name),)))
+
+
+def load_answer(path: str | Path, name: str) -> Any:
+    """The class or function `name`, as last saved in the notebook at `path`.
+
+    It is the one that would be graded. The notebook's other cells show nothing, and change no
+    file. Raises `Unfinished` if the answer is still a stub.
+    """
+    if not isinstance(name, str):
+        raise BadArgument('Give the answer\'s name in quotes, as in load_answer(path, "UCB1").')
+    return SavedNotebook.at(path).load(name)
+
+
+def _tried_out(notebook: SavedNotebook) -> tuple[Sequence[Finding], Runner]:
+    runner = Runner(partial(child_kernel, dict(notebook.files)))
+    return find_answers(notebook.outline, notebook.cells, runner, Child.test), runner
+
+
+_tried_out_once = lru_cache(maxsize=16)(_tried_out)

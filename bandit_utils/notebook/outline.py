@@ -1,0 +1,67 @@
+"""The parts of a lesson that matter for running it: setup, demonstrations and checks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+from bandit_utils.notebook.cells import Cell
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """An exercise's id, the name that its answer has, and the cells that check it."""
+
+    id: str
+    name: str
+    tests: tuple[Cell, ...] = ()
+
+
+@dataclass(frozen=True)
+class Outline:
+    setup: tuple[Cell, ...] = ()
+    demonstrations: tuple[Cell, ...] = ()
+    exercises: tuple[Exercise, ...] = ()
+
+    @classmethod
+    def of(cls, lesson: Sequence[Cell]) -> Self:
+        """The outline of a solution or of a student copy, which are the same in these parts."""
+        code = [cell for cell in lesson if cell.kind == "code"]
+        tests: dict[tuple[str, str], list[Cell]] = {}
+        for cell in code:
+            if cell.grade_id and (calls := cell.check_calls):
+                tests.setdefault((calls[0].exercise, calls[0].name), []).append(cell)
+        return cls(
+            tuple(cell for cell in code if cell.is_setup),
+            tuple(cell for cell in code if not cell.is_setup and not cell.grade_id),
+            tuple(Exercise(id, name, tuple(cells)) for (id, name), cells in tests.items()),
+        )
+
+    def is_unedited(self, cell: Cell) -> bool:
+        """Whether a student's cell is the course's own setup or demonstration."""
+        return _lines(cell) in self._setup or self.is_demonstration(cell)
+
+    def is_demonstration(self, cell: Cell) -> bool:
+        """Whether a student's cell is a demonstration or a widget, unedited."""
+        return _lines(cell) in self._demonstrations
+
+    def checked_by(self, cell: Cell) -> Exercise | None:
+        """The exercise, if a student's cell is one of its checks or a copy of one, unedited."""
+        return self._checks.get(_lines(cell))
+
+    @cached_property
+    def _setup(self) -> set[tuple[str, ...]]:
+        return set(map(_lines, self.setup))
+
+    @cached_property
+    def _demonstrations(self) -> set[tuple[str, ...]]:
+        return set(map(_lines, self.demonstrations))
+
+    @cached_property
+    def _checks(self) -> dict[tuple[str, ...], Exercise]:
+        return {_lines(test): exercise for exercise in self.exercises for test in exercise.tests}
+
+
+def _lines(cell: Cell) -> tuple[str, ...]:
+    """Editors add and remove blank lines and trailing spaces, and that is not an edit."""
+    return tuple(filter(None, map(str.rstrip, cell.visible_source.splitlines())))
