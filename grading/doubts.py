@@ -12,8 +12,8 @@ from bandit_utils.notebook.kernel import CellResult
 
 # Lines that an older Python may reject, by the version that first accepts them.
 _NEW_SYNTAX = {
-    (3, 12): re.compile(r"""\b(?i:f|rf|fr)["']|^\s*(type +\w+.*=|(def|class) +\w+ *\[)""", re.M),
-    (3, 14): re.compile(r"""\b(?i:t|rt|tr)["']|^\s*except\*? +[\w.]+ *,""", re.M),
+    (3, 12): re.compile(r"""\b(?i:f|rf|fr)["']|^[ \t]*(type +\w+.*=|(def|class) +\w+ *\[)""", re.M),
+    (3, 14): re.compile(r"""\b(?i:t|rt|tr)["']|^[ \t]*except\*? +[\w.]+ *,""", re.M),
 }
 _SUPPLY = "Install the module where you grade, or get the file from the student, and run again"
 

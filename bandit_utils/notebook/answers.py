@@ -104,11 +104,13 @@ def _forgiving_steps(
     steps = [Code(i, cells[i].source) for i in sorted(relevant)]
     results = {step.cell: runner.results[step] for step in steps if step in runner.results}
 
+    stubs = {i for exercise in failing for i in _stubs_below_an_answer(cells, exercise.name)}
+
     def pieces(i: int) -> list[str]:
         cell, result = cells[i], results.get(i)
         if i not in relevant:
             return [] if outline.is_demonstration(cell) else [cell.source]
-        if any(_hides_an_answer(cells, i, exercise.name) for exercise in failing):
+        if i in stubs:
             return []
         if result and (result.is_left_out or result.error == "input"):
             return statements_of(cell)
@@ -118,9 +120,9 @@ def _forgiving_steps(
     return steps_for(outline, cells, pieces, again=too_early)
 
 
-def _hides_an_answer(cells: Sequence[Cell], i: int, name: str) -> bool:
-    """Whether cell `i` is a stub, and the student has written the answer above it."""
-    return bool(cells[i].stub(name)) and any(cell.finishes(name) for cell in cells[:i])
+def _stubs_below_an_answer(cells: Sequence[Cell], name: str) -> Iterator[int]:
+    first = next((i for i, cell in enumerate(cells) if cell.finishes(name)), len(cells))
+    return (i for i in range(first, len(cells)) if cells[i].stub(name))
 
 
 class _Attempt:

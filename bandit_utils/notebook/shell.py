@@ -14,11 +14,11 @@ from unittest import mock
 import numpy as np
 from IPython.core.builtin_trap import BuiltinTrap
 from IPython.core.error import StdinNotImplementedError
+from IPython.core.history import HistoryManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.profiledir import ProfileDir
 from IPython.display import display
 from IPython.utils.text import SList
-from traitlets.config import Config
 
 from bandit_utils.checks.visible import diverted_to
 from bandit_utils.errors import Unavailable, explain
@@ -35,7 +35,6 @@ class Shell:
         # IPython insists on a profile, and needs none of its files afterwards.
         with tempfile.TemporaryDirectory() as folder:
             self._ipython = _Headless(
-                config=Config({"HistoryManager": {"enabled": False, "hist_file": ":memory:"}}),
                 ipython_dir=folder,
                 profile_dir=ProfileDir(location=folder),
             )
@@ -43,7 +42,6 @@ class Shell:
         for name in _KERNEL_MAGICS:
             self._ipython.register_magic_function(_nothing, magic_name=name)
         self.variables: dict[str, Any] = self._ipython.user_ns
-        self.variables.update(display=display, exit=sys.exit, quit=sys.exit)
 
     def run(self, source: str, seconds: float, on_check: OnCheck) -> CellResult:
         raised: list[BaseException] = []  # IPython would take these for the cell's own errors.
@@ -119,6 +117,13 @@ class _Headless(InteractiveShell):
 
     def init_builtins(self) -> None:
         self.builtin_trap = BuiltinTrap(shell=self)
+
+    def init_history(self) -> None:
+        self.history_manager = HistoryManager(shell=self, enabled=False, hist_file=":memory:")
+
+    def init_user_ns(self) -> None:
+        super().init_user_ns()
+        self.user_ns.update(display=display, input=_no_keyboard, exit=sys.exit, quit=sys.exit)
 
     def getoutput(self, *args: object, **options: object) -> SList:
         return SList()

@@ -68,7 +68,7 @@ def made_up_class(
         "Núñez, José": {f"{lesson.name} (1).ipynb": copy.filled(copy.mistaken(0, every=1))},
         "Li, Wei": {"hand-in.zip": zipped({name: copy.filled(copy.mistaken(0, every=2))})},
         "Haddad, Samir": {name: b"\xef\xbb\xbf" + copy.filled(copy.mistaken(1, every=1))},
-        "Berg, Tove": {name: copy.filled({first: copy.solved[first]}), "plot.png": b"a picture"},
+        "Berg, Tove": {name: copy.filled({first: copy.solved[first]}), "runs.npy": b"some data"},
         "Rossi, Marco": {name: copy.filled({})},
         "Novak, Petra": {name: copy.filled(copy.solved)[:-200]},
         "Dubois, Luc": {f"{lesson.name}.pdf": b"%PDF-1.7"},

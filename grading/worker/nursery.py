@@ -55,13 +55,18 @@ class Nursery:
         """A socket to a fresh worker, and its process id."""
         ours, theirs = socket.socketpair()
         with theirs:
-            self._control.send(None)
+            self._control.send("start")
             send_handle(self._control, theirs.fileno(), self._zygote.pid)
             return ours, self._control.recv()
 
+    def is_greedy(self) -> bool:
+        """Whether the worker has too many files or threads now. If so, it has been ended."""
+        self._control.send("count")
+        return self._control.recv()
+
     def stop(self) -> str:
         """End the worker, and say how it went: "greedy", "exited" or "killed"."""
-        self._control.send(None)
+        self._control.send("stop")
         return self._control.recv()
 
 

@@ -91,6 +91,7 @@ class Worker:
                         break
                     case _:
                         self._fail(Ended(_EXITED))
+        self._count_files()
         error = _CELL_ERRORS.get(kind)
         return CellResult(meter.cpu + meter.idle, error, detail[:_DETAIL_CHARACTERS])
 
@@ -119,11 +120,18 @@ class Worker:
             except Exception as error:
                 with suppress(CourseError):
                     self._ask(["sync"])  # Or the next test would meet an `update`'s failure.
+                    self._count_files()
                 raise self._fault or self._unavailable or error from None
             try:
                 self._ask(["sync"])
             except CourseError as late:  # From the last `update`, whose input may be a hidden one.
                 raise type(late)(late.summary) from None
+        self._count_files()
+
+    def _count_files(self) -> None:
+        """The zygote's own rounds come a moment later, when the blame would fall elsewhere."""
+        if self._nursery.is_greedy():
+            self._fail(None)
 
     def _count_variables(self, growth: int) -> None:
         self._variable_bytes += growth

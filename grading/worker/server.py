@@ -9,6 +9,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from bandit_utils.errors import CheckFailed, Unavailable, Unfinished, explain
 from bandit_utils.notebook.shell import Shell, seed_global_generators
 from bandit_utils.notebook.side_files import Files, write_files
@@ -81,7 +83,8 @@ class Server:
         for unused in dropped:
             self._lent.pop(unused, None)
         WITHHELD.set(is_withheld)
-        result = (target if method is None else getattr(target, method))(*args, **kwargs)
+        with np.errstate(all="ignore"):  # As in every check, whatever the notebook has set.
+            result = (target if method is None else getattr(target, method))(*args, **kwargs)
         if method == "update":
             return None
         # An object is wanted for its methods, even if it is a dict.

@@ -52,10 +52,14 @@ def _host(control: Connection, shell: Shell, confinement: Confinement | None) ->
         greedy = False
         try:
             control.send(pid)
-            while not control.poll(_PATROL_SECONDS):
+            while True:
+                is_asked = control.poll(_PATROL_SECONDS)
+                if is_asked and control.recv() == "stop":
+                    break
                 if not greedy and (greedy := _takes_too_much(pid, scratch)):
                     os.kill(pid, signal.SIGKILL)
-            control.recv()
+                if is_asked:
+                    control.send(greedy)
         finally:
             os.kill(pid, signal.SIGKILL)
             _, status = os.waitpid(pid, 0)

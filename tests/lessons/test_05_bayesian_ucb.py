@@ -129,6 +129,7 @@ def test_the_yardstick():
 
 def test_the_number_of_beliefs():
     values = answer("pull_values")
+    values.cache_clear()
     values(1, 1, 1, 1, 30)
     assert says("46,376") and values.cache_info().currsize == math.comb(34, 4) == 46_376
     assert says("5 \\times 10^{41}") and math.comb(1020, 20) == approx(5e41, rel=0.1)

@@ -45,12 +45,16 @@ def test_a_helper_of_a_lesson_can_be_loaded_too(tmp_path):
     assert load_answer(Way([RIGHT, "def two(): return 2"]).save(tmp_path), "two")() == 2
 
 
-def test_it_works_in_a_plain_script(tmp_path):
-    save(tmp_path / "a.ipynb", "print('scratch')", "def f(): return 1")
+def test_it_works_in_a_plain_script_and_reads_none_of_its_input(tmp_path):
+    save(tmp_path / "a.ipynb", "print(input())", "from mine import f")
+    (tmp_path / "mine.py").write_text("def f(): return 1")
     script = tmp_path / "script.py"
-    script.write_text("from bandit_utils import load_answer\nprint(load_answer('a.ipynb', 'f')())")
-    run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
-    assert (run.stdout, run.stderr) == ("1\n", "")
+    script.write_text(
+        "import bandit_utils\nprint(bandit_utils.load_answer('a.ipynb', 'f')(), input())"
+    )
+    command = [sys.executable, script]
+    run = subprocess.run(command, cwd=tmp_path, input="typed", capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("1 typed\n", "")
 
 
 def test_two_notebooks_keep_their_own_helpers(tmp_path):

@@ -94,6 +94,7 @@ AS_IN_A_KERNEL = {
             f"%%time\n{using('A + B')}",
         ]
     ),
+    "strict about errors": Way(["np.seterr(all='raise')", using("2 + 1 / (np.ones(1) / 0)[0]")]),
     "the last output": Way(["1 + 1", "K = _", using("K")]),
     "a figure and a widget": Way(
         [
@@ -135,6 +136,9 @@ FORGIVEN = {
         ["x = np.zeros(1)\nfor i in range(10**6):\n    x = np.append(x, i)", RIGHT]
     ),
     "scratch cells that exit": Way(["exit()", "import os\nos._exit(0)", "raise SystemExit", RIGHT]),
+    "a scratch cell that fills the disk": Way(
+        ["for i in range(201): open(f'{i}.txt', 'w').close()", RIGHT]
+    ),
     "a scratch cell that asks": Way(["name = input()\nK = 2", using("K")]),
     "asking for ever": Way(["while True:\n    try: input()\n    except: pass", RIGHT]),
     "an endless trial in its cell": Way([f"{RIGHT}\n{LOOP}"]),

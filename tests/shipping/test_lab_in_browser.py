@@ -68,7 +68,9 @@ def test_from_make_lab_to_handing_in(page, tmp_path):
         page.locator("#jp-main-dock-panel .lm-TabBar-tab", has_text="start.ipynb").click()
         wait_for_kernel(page)
         shown, archive = hand_in(page)
-        assert f"1 of {len(lesson.exercises)}" in shown and "could not be saved" not in shown
+        assert (
+            f"1 of {len(lesson.outline.exercises)}" in shown and "could not be saved" not in shown
+        )
         with zipfile.ZipFile(archive) as packed:
             cells = cells_of(json.loads(packed.read(f"{LESSON}.ipynb")))
         assert any(cell.source.endswith("# Typed last.") for cell in cells)

@@ -83,7 +83,8 @@ def test_each_prerequisite_is_an_earlier_lesson():
 
 def test_the_start_page_and_the_grader_see_the_same_exercises():
     seen = {
-        x.name: [(e.id, e.name, len(e.calls)) for e in x.exercises] for x in installed_lessons()
+        x.name: [(e.id, e.name, len(e.tests)) for e in x.outline.exercises]
+        for x in installed_lessons()
     }
     assert seen == {
         x.name: [(e.id, e.name, len(e.test_ids)) for e in x.exercises] for x in lessons(ROOT)
