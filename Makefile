@@ -34,7 +34,7 @@ lint: install
 
 # These two take LESSONS="04_ucb1 ...", and otherwise do every lesson.
 notebooks: $(VENV)/installed
-	$(BIN)/python -m grading.student_copy $(LESSONS)
+	$(BIN)/python -m grading.edition.student_copy $(LESSONS)
 
 reference: $(VENV)/installed
 	$(BIN)/python -m grading.reference $(LESSONS)

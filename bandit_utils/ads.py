@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import Machines
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory
 

@@ -1,13 +1,13 @@
 """Bandits: what a solver plays against, and never gets to see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 import numpy as np
 
-from bandit_utils.arguments import one_for_each_arm
-from bandit_utils.arrays import Floats, Ints
+from bandit_utils.guards.arguments import one_for_each_arm
+from bandit_utils.guards.arrays import Floats, Ints
 
 
 class Machines(Protocol):
@@ -61,15 +61,28 @@ class BernoulliBandit:
         return max(self.means) - np.array(self.means)
 
     def start(self, n_runs: int, rng: np.random.Generator) -> Machines:
-        return _Coins(np.tile(self.means, (n_runs, 1)), self.gaps, rng)
+        means = np.tile(self.means, (n_runs, 1))
+        return _Coins(means, means[0], self.gaps, uniform_rows(n_runs, rng))
 
 
 @dataclass(frozen=True)
 class _Coins:
     means: Floats
+    chances: Floats
     gaps: Floats
-    rng: np.random.Generator
+    uniforms: Iterator[Floats]
 
     def pull(self, actions: Ints) -> tuple[Floats, Floats]:
-        wins = self.rng.random(len(actions)) < self.means[0].take(actions)
-        return wins.astype(float), self.gaps.take(actions)
+        wins = next(self.uniforms) < self.chances[actions]
+        return wins.astype(float), self.gaps[actions]
+
+
+def block_length(n_runs: int) -> int:
+    """How many steps to handle at once: enough to save calls, few enough to stay in the cache."""
+    return max(1, min(50, 16_000 // n_runs))
+
+
+def uniform_rows(n_runs: int, rng: np.random.Generator) -> Iterator[Floats]:
+    """What `rng.random(n_runs)` would give at each step, drawn a block of steps at a time."""
+    while True:
+        yield from rng.random((block_length(n_runs), n_runs))

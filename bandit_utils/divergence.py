@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_utils.arrays import Floats
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats
 
 
 def bernoulli_kl(p: ArrayLike, q: ArrayLike) -> Floats:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_utils.arguments import number_between
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import Machines
 from bandit_utils.gaussian import GaussianTestbed, NoisyArms
+from bandit_utils.guards.arguments import number_between
+from bandit_utils.guards.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,6 @@
 """What the course raises, worded for the student who has to act on it."""
 
-import sysconfig
 import traceback
-from pathlib import Path
-from types import TracebackType
-
-CRASHED = "Your code stopped with an error."
-_LIBRARY_FOLDERS = (
-    str(Path(__file__).parent),
-    *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
-)
 
 
 class CourseError(Exception):
@@ -17,12 +8,17 @@ class CourseError(Exception):
 
     `summary` says what is wrong and quotes no inputs or outputs, so that it may be shown after a
     hidden test too. `detail` holds the example, and whatever text the student's code produced.
+    `mistake` is an id for what went wrong, which stays when the words change, and is empty if the
+    check cannot tell. `brief` is the summary without the words that only the student needs.
     """
 
-    def __init__(self, summary: str, detail: str = "") -> None:
-        super().__init__(summary, detail)
-        self.summary = summary
-        self.detail = detail
+    def __init__(self, summary: str, detail: str = "", mistake: str = "", brief: str = "") -> None:
+        super().__init__(summary)
+        self.summary, self.detail = summary, detail
+        self.mistake, self.brief = mistake, brief or summary
+
+    def add_detail(self, before: str = "", after: str = "") -> None:
+        self.detail = "\n".join(filter(None, [before, self.detail, after]))
 
     def __str__(self) -> str:
         return f"{self.summary}\n{self.detail}".strip()
@@ -52,7 +48,7 @@ class Unfinished(CourseError, NotImplementedError):
     """An exercise has no answer yet."""
 
     def __init__(self, summary: str = "", detail: str = "") -> None:
-        super().__init__(summary, detail)
+        super().__init__(summary, detail, "unfinished", "not finished.")
 
     def __str__(self) -> str:
         if self.summary:
@@ -64,34 +60,3 @@ class Unfinished(CourseError, NotImplementedError):
 def unfinished_message(name: str) -> str:
     """The one line that an exercise without an answer shows."""
     return f"Not finished yet: in {name}, replace `raise Unfinished()` with your code and run it."
-
-
-def explain(error: BaseException) -> CourseError:
-    """Reword an exception from the student's code, pointing at the last line that is theirs."""
-    if isinstance(error, AnswerError | CheckFailed | Unfinished):
-        return error
-    if isinstance(error, NotImplementedError):
-        return Unfinished("Not finished yet: your code still raises NotImplementedError.")
-    lines = [str(error) if isinstance(error, CourseError) else f"{type(error).__name__}: {error}"]
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if f.line and not f.filename.startswith(_LIBRARY_FOLDERS)]
-    if own:
-        lines.append(f"In {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}")
-    if isinstance(error, NameError):
-        lines.append("Is the name spelt right, and has the cell that defines it been run?")
-    causes = (error, error.__cause__)
-    is_missing = any(isinstance(cause, ImportError | FileNotFoundError) for cause in causes)
-    return (Unavailable if is_missing else AnswerError)(CRASHED, "\n".join(lines))
-
-
-class student_code:  # Named like a function, as it is used like one: `with student_code():`.
-    """A block that calls the student's code. Whatever that raises comes out explained."""
-
-    def __enter__(self) -> None:
-        return None
-
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        if isinstance(error, Exception | SystemExit) and (better := explain(error)) is not error:
-            raise better from error

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, one_for_each_arm, whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import Machines
+from bandit_utils.guards.arguments import number_between, one_for_each_arm, whole_number
+from bandit_utils.guards.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import Bandit, BernoulliBandit
-from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import BadArgument, CheckFailed, CourseError, Unfinished
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.limits import cpu_limit, few_lines_of_output
+from bandit_utils.notebook.entrants import admitted, notebook_of
 from bandit_utils.notebook.loading import SavedNotebook
-from bandit_utils.restraint import cpu_limit, few_lines_of_output
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory
 from bandit_utils.solvers.batched import Batched
@@ -41,7 +41,7 @@ class Entrant:
     parameters: tuple[tuple[str, float], ...] = ()
 
     def notebook(self, course: Path) -> Path:
-        return course / self.lesson / f"{self.lesson}.ipynb"
+        return notebook_of(self.lesson, course)
 
 
 @dataclass(frozen=True)
@@ -146,11 +146,11 @@ def enter(
     quiet: bool = False,
 ) -> tuple[str, Sequence[Result]]:
     """The entrant's label, and its result in each heat. Without `solver`, it is loaded."""
-    path = entrant.notebook(Path.cwd().parent)
+    path = notebook_of(entrant.lesson)
     if solver is not None or path.is_file():
         outcome = _outcome(entrant, heats, solver or path)
     else:
-        outcome = f"there is no notebook at {entrant.notebook(Path('..'))}."
+        outcome = f"there is no notebook at {path}."
     if isinstance(outcome, str):
         label, results = f"{entrant.label} (recorded)", [heat.recorded(entrant) for heat in heats]
         note = f"the recorded reference, because {outcome}"
@@ -178,19 +178,13 @@ def _outcome(
         return f"{yours} does not run.\n    " + str(error).replace("\n", "\n    ")
 
 
-@lru_cache(maxsize=32)
-def _saved_results(
-    entrant: Entrant, heats: Sequence[Heat], notebook: SavedNotebook
+def _results(
+    entrant: Entrant, heats: Sequence[Heat], source: SavedNotebook | SolverFactory
 ) -> list[Result]:
-    """Only these can be kept: a class in the running kernel changes with any helper of its."""
-    return _results(entrant, heats, notebook.load(entrant.name))
+    solver = admitted(source, entrant.exercise, entrant.name)
+    with few_lines_of_output(), cpu_limit(CPU_SECONDS):
+        return [heat.play(entrant, solver) for heat in heats]
 
 
-def _results(entrant: Entrant, heats: Sequence[Heat], solver: SolverFactory) -> list[Result]:
-    oracle = recorded_oracle(entrant.exercise)
-    quick = [layer for layer in oracle.layers if layer not in ("regret", "theorem")]
-    with few_lines_of_output():
-        with cpu_limit(oracle.cpu_budget):
-            oracle.judge(solver, quick)
-        with cpu_limit(CPU_SECONDS):
-            return [heat.play(entrant, solver) for heat in heats]
+# Only these can be kept: a class in the running kernel changes with any helper of its.
+_saved_results = lru_cache(maxsize=32)(_results)

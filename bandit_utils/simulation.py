@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from tqdm import tqdm
 
-from bandit_utils.arguments import whole_number
-from bandit_utils.arrays import Floats, Ints
-from bandit_utils.bandits import Bandit, ContextualMachines
+from bandit_utils.bandits import Bandit, ContextualMachines, block_length
 from bandit_utils.errors import BadArgument
-from bandit_utils.referee import Refereed
+from bandit_utils.guards.arguments import whole_number
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.own_work import refuse_in_own_work
 from bandit_utils.solvers import SolverFactory
-from bandit_utils.withholding import refuse_if_withheld
+from bandit_utils.solvers.guarded import GuardedSolver
 
 CHECKPOINTS = 200
 MOST_RUNS = 100_000
@@ -81,7 +81,7 @@ def simulate(
     If the bandit has contexts, the solver is made with `n_features` too, and each step's contexts
     are one more argument to `select`, `update` and `watch`.
     """
-    refuse_if_withheld("simulate")
+    refuse_in_own_work("simulate")
     if isinstance(bandit, type) or not isinstance(bandit, Bandit):
         raise BadArgument(
             "simulate takes a solver's class and then a bandit, "
@@ -95,37 +95,65 @@ def simulate(
     machines = bandit.start(n_runs, bandit_rng)
     shown = machines if isinstance(machines, ContextualMachines) else None
     n_features = shown.contexts.shape[1] if shown else None
-    solver = Refereed(make_solver, bandit.n_arms, n_runs, solver_rng, n_features)
+    solver = GuardedSolver(make_solver, bandit.n_arms, n_runs, solver_rng, n_features)
 
-    steps = _checkpoints(horizon)
-    curves = np.empty((3, len(steps), n_runs))
-    regret, reward, best_pulls = so_far = np.zeros((3, n_runs))
-    counts, totals = np.zeros((2, n_runs * bandit.n_arms))
-    row_starts = np.arange(n_runs) * bandit.n_arms
-    kept = 0
+    log = _Log(horizon, n_runs, bandit.n_arms)
     # A solver may compute 0/0 for untried arms and then discard it. NaN that matters is caught.
     with np.errstate(divide="ignore", invalid="ignore"):
-        for step in _count_to(horizon, progress):
+        for _ in _count_to(horizon, progress):
             seen = (shown.contexts,) if shown else ()
             actions = solver.select(*seen)
             rewards, gaps = machines.pull(actions)
             solver.update(actions, rewards, *seen)
-            regret += gaps
-            reward += rewards
-            best_pulls += gaps == 0.0
-            pulled = row_starts + actions
-            np.add.at(counts, pulled, 1.0)
-            np.add.at(totals, pulled, rewards)
+            log.add(actions, rewards, gaps)
             if watch:
                 watch(actions, rewards, *seen)
-            if step == steps[kept]:
-                curves[:, kept] = so_far
-                kept += 1
-    shape = n_runs, bandit.n_arms
-    return Result(
-        steps, curves[0], curves[1], curves[2],
-        counts.reshape(shape), totals.reshape(shape), machines.means,
-    )  # fmt: skip
+    return log.result(machines.means)
+
+
+class _Log:
+    """Keeps the totals of a `Result`.
+
+    On small arrays NumPy's time goes into calling it. So steps are only noted as they come, and
+    added up a block at a time.
+    """
+
+    def __init__(self, horizon: int, n_runs: int, n_arms: int) -> None:
+        self._steps = _checkpoints(horizon)
+        self._place_of = {step: place for place, step in enumerate(self._steps.tolist())}
+        self._curves = np.empty((3, len(self._steps), n_runs))
+        self._so_far = np.zeros((3, n_runs))  # Regret, reward, and pulls of a best arm.
+        self._counts, self._totals = np.zeros((2, n_runs, n_arms))
+        self._row_starts = np.arange(n_runs) * n_arms
+        self._actions = np.empty((block_length(n_runs), n_runs), dtype=np.int64)
+        self._gains = np.empty((len(self._actions), 3, n_runs))  # What each step adds to so_far.
+        self._gaps, self._rewards, self._best = self._gains.swapaxes(0, 1)
+        self._noted = self._added = 0
+
+    def add(self, actions: Ints, rewards: Floats, gaps: Floats) -> None:
+        i = self._noted
+        self._actions[i], self._rewards[i], self._gaps[i] = actions, rewards, gaps
+        self._noted += 1
+        if self._noted == len(self._actions):
+            self._add_up()
+
+    def result(self, means: Floats) -> Result:
+        self._add_up()
+        regret, reward, best_pulls = self._curves
+        return Result(self._steps, regret, reward, best_pulls, self._counts, self._totals, means)
+
+    def _add_up(self) -> None:
+        block = slice(self._noted)
+        self._best[block] = self._gaps[block] == 0.0
+        pulled = (self._actions[block] + self._row_starts).ravel()
+        np.add.at(self._counts.ravel(), pulled, np.ones(len(pulled)))
+        np.add.at(self._totals.ravel(), pulled, self._rewards[block].ravel())
+        for step, gain in enumerate(self._gains[block], self._added + 1):
+            self._so_far += gain
+            if step in self._place_of:
+                self._curves[:, self._place_of[step]] = self._so_far
+        self._added += self._noted
+        self._noted = 0
 
 
 def _checkpoints(horizon: int) -> Ints:

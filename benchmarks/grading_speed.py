@@ -22,7 +22,7 @@ from nbgrader.api import Gradebook
 from nbgrader.utils import is_solution
 
 from grading.course import Lesson
-from grading.student_copy import student_copy
+from grading.edition.student_copy import student_copy
 
 COURSE = Path(__file__).resolve().parents[1]
 LESSON = Lesson(COURSE / "solutions" / "04_ucb1")

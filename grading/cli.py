@@ -13,7 +13,7 @@ SUBCOMMANDS = [
     "grading.marking.command",
     "grading.lms.command",
     "grading.demo.command",
-    "grading.release",
+    "grading.edition.command",
 ]
 
 

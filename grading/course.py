@@ -8,17 +8,7 @@ import nbformat
 
 from bandit_utils.notebook.catalog import lesson_notebooks
 from bandit_utils.notebook.cells import Cell, cells_of
-from bandit_utils.notebook.outline import Outline
-
-
-@dataclass(frozen=True)
-class Exercise:
-    """An autograded exercise: its answer cell's `grade_id`, what it defines, and its tests."""
-
-    id: str
-    name: str
-    test_ids: tuple[str, ...]
-    points: float
+from bandit_utils.notebook.outline import Exercise, Outline
 
 
 @dataclass(frozen=True)
@@ -51,17 +41,10 @@ class Lesson:
     @cached_property
     def exercises(self) -> tuple[Exercise, ...]:
         """Each test cell says in its `check` call which exercise it belongs to."""
-        all_marks = (cell.metadata.get("nbgrader", {}) for cell in self.notebook.cells)
-        points = {
-            m.grade_id: m.points for m in all_marks if m.get("grade") and not m.get("solution")
-        }
-        exercises = []
-        for exercise in self.outline.exercises:
-            ids = tuple(str(test.grade_id) for test in exercise.tests)
-            exercises.append(Exercise(exercise.id, exercise.name, ids, sum(map(points.pop, ids))))
-        if points:
-            raise ValueError(f"The test cell {min(points)} of {self.name} has no check.")
-        return tuple(exercises)
+        for cell in self.cells:
+            if cell.kind == "code" and cell.points is not None and not cell.check_calls:
+                raise ValueError(f"The test cell {cell.grade_id} of {self.name} has no check.")
+        return self.outline.exercises
 
 
 def lessons(course: Path) -> list[Lesson]:

@@ -1,20 +1,19 @@
 """The hidden tests: the visible checks again, on oracles made from a secret seed."""
 
 import hashlib
-import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import bandit_utils
 from bandit_utils.checks import Oracle, storage
-from bandit_utils.checks.oracle import FIGURES
+from bandit_utils.checks.oracle import Figures, ScoreTooLow
 from bandit_utils.errors import CourseError
+from bandit_utils.guards.files import write_atomically
 
 
 @dataclass(frozen=True)
@@ -22,17 +21,22 @@ class _Exam:
     folder: Path
     secret: str
     cache: Path | None
+    figures: Figures = field(default_factory=dict, compare=False)
 
 
 _EXAM: ContextVar[_Exam] = ContextVar("exam")
 
 
 @contextmanager
-def examining(lesson_folder: Path, secret: str, cache: Path | None = None) -> Iterator[None]:
-    """Within this block, `hidden_check` uses `secret`, and keeps its oracles in `cache`."""
-    token = _EXAM.set(_Exam(lesson_folder.resolve(), secret, cache))
+def examining(lesson_folder: Path, secret: str, cache: Path | None = None) -> Iterator[Figures]:
+    """Within this block, `hidden_check` uses `secret`, and keeps its oracles in `cache`.
+
+    A test cell cannot return anything, so a score that it gives is put into what this yields.
+    """
+    exam = _Exam(lesson_folder.resolve(), secret, cache)
+    token = _EXAM.set(exam)
     try:
-        yield
+        yield exam.figures
     finally:
         _EXAM.reset(token)
 
@@ -44,24 +48,18 @@ def hidden_check(exercise: str, answer: Any, *layers: str) -> None:
     """
     exam = _EXAM.get(_Exam(Path.cwd(), "rehearsal", None))
     oracle = _oracle(exam, exercise, fingerprint(exam.folder))
-    FIGURES.clear()
     try:
-        oracle.judge(answer, layers)
+        exam.figures.update(oracle.judge(answer, layers))
     except CourseError as error:
+        exam.figures.update(error.figures if isinstance(error, ScoreTooLow) else {})
         error.detail = ""
-        error.args = (error.summary,)
         raise error from None
     print(f"Passed the hidden tests: {exercise}.")
 
 
-def reported_figures() -> dict[str, float]:
-    """The score that the latest hidden test gave beside its verdict, if it gave one."""
-    return dict(FIGURES)
-
-
 def fingerprint(lesson_folder: Path) -> str:
     """Changes when anything does that the lesson's oracles are made from or judged with."""
-    secrets = [*lesson_folder.glob("*.py"), *lesson_folder.glob("*.ipynb")]
+    secrets = [path for kind in ("py", "ipynb", "toml") for path in lesson_folder.glob(f"*.{kind}")]
     return _digest([_code_fingerprint(), *(path.read_bytes() for path in sorted(secrets))]).hex()
 
 
@@ -92,9 +90,5 @@ def _oracle(exam: _Exam, exercise: str, version: str) -> Oracle:
         # The solution is at fault, and a CourseError would be held against the student.
         raise RuntimeError(f"cannot make the oracle of {exercise}: {error.summary}") from error
     if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Written whole and then renamed, since other graders may be looking for it.
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as file:
-            file.write(text)
-        os.replace(file.name, path)
+        write_atomically(path, text)  # Other graders may be looking for it.
     return storage.loads(text)

@@ -5,12 +5,18 @@ from pathlib import Path
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
+from bandit_utils.guards.files import write_atomically
+from grading.edition.student_copy import configure_release
 from grading.errors import Refusal
 from grading.feedback.exporter import configure_feedback
+from grading.judging.preprocessors import (
+    ConfinedExecute,
+    RemoveSideFiles,
+    SaveVerdicts,
+    TextOnlyExporter,
+)
 from grading.marking.page import configure_marking
-from grading.preprocessors import ConfinedExecute, RemoveSideFiles, SaveVerdicts, TextOnlyExporter
-from grading.student_copy import configure_release
-from grading.workspace import Workspace, write_atomically
+from grading.workspace import Workspace
 
 _CONFIG = '''"""Written by bandit-grade, so that nbgrader's own commands work in this folder."""
 

@@ -15,18 +15,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from grading.autograded import autograded_notebook
+from bandit_utils.guards.files import write_atomically
 from grading.course import Lesson, lessons
 from grading.errors import Refusal
-from grading.gradebook import Book, opened
+from grading.feedback.writing import write_pages
+from grading.gradebook.book import Book, opened
+from grading.gradebook.tables import write_csv, write_tables
 from grading.intake import Intake, Submission, collect
-from grading.jobs import Task, judged
-from grading.judge import Judge
+from grading.judging.autograded import autograded_notebook
+from grading.judging.jobs import Task, judged
+from grading.judging.judge import Judge
 from grading.nbgrader_settings import write_config
-from grading.publish import publish
-from grading.tables import write_csv, write_tables
 from grading.worker.self_test import require_confinement
-from grading.workspace import Workspace, write_atomically
+from grading.workspace import Workspace
 
 _FACTS = ("name", "problem", "notes", "kept_previous")
 
@@ -51,7 +52,7 @@ def grade_class(source: Path, out: Path, course: Path, jobs: int = 1, confined: 
         intake = _take_in(source, workspace, known)
         graded = _grade(workspace, known, jobs, confined)
         write_tables(workspace)
-        publish(workspace)
+        write_pages(workspace)
     return Run(workspace, intake, graded)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grading.errors import Refusal
-from grading.text import printable
+from grading.intake.names import printable
 
 if TYPE_CHECKING:
     from grading.pipeline import Run
@@ -66,7 +66,7 @@ def _run(args: argparse.Namespace) -> int:
 
 def summarise(run: "Run") -> int:
     """Print what a person must do next. The exit status is 1 if the grader itself failed."""
-    from grading.results import read_results
+    from grading.gradebook.results import read_results
 
     out = run.workspace.out
     doubtful = {(s.student, s.lesson) for s in run.intake.submissions if s.needs_person}

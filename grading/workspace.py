@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from bandit_utils.guards.files import write_atomically
 from grading.errors import Refusal
 
 
@@ -76,12 +77,3 @@ class Workspace:
                 ) from None
             os.register_at_fork(after_in_child=file.close)  # A job must not keep it either.
             yield
-
-
-def write_atomically(path: Path, text: str, encoding: str = "utf-8", mode: int = 0o666) -> None:
-    """A reader, or a run after a crash, finds the old file or the new one, and never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.touch(mode)
-    partial.write_text(text, encoding, newline="")
-    partial.replace(path)

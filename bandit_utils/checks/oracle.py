@@ -1,23 +1,32 @@
 """What it takes to judge one exercise."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 
-from bandit_utils.errors import BadArgument
-from bandit_utils.withholding import withheld
+from bandit_utils.checks.wording import known_mistake
+from bandit_utils.errors import BadArgument, CheckFailed
+from bandit_utils.guards.own_work import own_work_only
 
-# A layer that gives a score as well as a verdict leaves it here, for the class's leaderboard.
-FIGURES: dict[str, float] = {}
+Figures = dict[str, float]
+
+
+class ScoreTooLow(CheckFailed):
+    """An answer that fails still has its place on the leaderboard."""
+
+    figures: Figures
 
 
 class Layer(Protocol):
-    """One way of testing an answer: a frozen dataclass of plain data."""
+    """One way of testing an answer: a frozen dataclass of plain data.
 
-    def judge(self, answer: Any) -> None:
-        """Return if the answer passes, and raise a `CourseError` if it does not.
+    One that can recognise mistakes of a lesson's own lists their ids in `mistakes`.
+    """
+
+    def judge(self, answer: Any) -> Figures | None:
+        """Return if the answer passes, with its score if it has one. Else raise a `CourseError`.
 
         The answer may live in another process. Call it, and call methods of what it returns,
         inside `with student_code():`, but read no attributes.
@@ -31,13 +40,15 @@ class Oracle:
     Attributes:
         cpu_budget: the CPU seconds that the answer may use in one test cell, hidden part included.
         own_work: whether the scaffold's building blocks are switched off meanwhile.
+        wording: what to say of each mistake that the layers can recognise, by its id.
     """
 
     layers: Mapping[str, Layer]
     cpu_budget: float = 10
     own_work: bool = False
+    wording: Mapping[str, str] = field(default_factory=dict)
 
-    def judge(self, answer: Any, layers: Sequence[str] = ()) -> None:
+    def judge(self, answer: Any, layers: Sequence[str] = ()) -> Figures:
         """Try the named layers, or all of them, and stop at the first that fails."""
         if unknown := [name for name in layers if name not in self.layers]:
             raise BadArgument(f"There is no check {unknown[0]!r}, only {', '.join(self.layers)}.")
@@ -46,6 +57,14 @@ class Oracle:
                 "check needs your function or class itself, with no brackets after its name. "
                 "If the name has been given another value since, run the answer's cell again."
             )
-        with withheld(self.own_work), np.errstate(all="ignore"):
-            for name in layers or self.layers:
-                self.layers[name].judge(answer)
+        figures: Figures = {}
+        with own_work_only(self.own_work), np.errstate(all="ignore"):
+            try:
+                for name in layers or self.layers:
+                    figures |= self.layers[name].judge(answer) or {}
+            except CheckFailed as error:
+                if error.mistake not in self.wording:
+                    raise
+                wording = self.wording[error.mistake]
+                raise known_mistake(error.mistake, wording, error.detail) from None
+        return figures

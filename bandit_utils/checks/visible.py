@@ -12,7 +12,7 @@ from typing import Any
 from bandit_utils.checks import storage
 from bandit_utils.checks.oracle import Oracle
 from bandit_utils.errors import BadArgument
-from bandit_utils.restraint import cpu_limit, few_lines_of_output
+from bandit_utils.guards.limits import cpu_limit, few_lines_of_output
 
 ORACLES = Path(__file__).parents[1] / "data" / "oracles"
 

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from bandit_utils.errors import CheckFailed
+
 
 def show(value: Any) -> str:
     """A value as a student would type it, with numbers rounded."""
@@ -30,6 +32,8 @@ def span(first: int, last: int) -> str:
     return f"{first}" if first == last else f"{first} to {last}"
 
 
-def matches(mistake: str) -> str:
-    """The summary for behaviour that fits a known mistake."""
-    return f"Your answer behaves like one with this mistake: {mistake}"
+def known_mistake(mistake: str, wording: str = "", detail: str = "") -> CheckFailed:
+    """The failure for behaviour that fits a known mistake. The oracle words a lesson's own."""
+    brief = wording or mistake
+    summary = f"Your answer behaves like one with this mistake: {brief}"
+    return CheckFailed(summary, detail, mistake, brief)

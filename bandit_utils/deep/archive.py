@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.deep.journeys import STEPS, Journeys, checked_sizes
-from bandit_utils.deep.vetting import vetted
 from bandit_utils.deep.worlds import World
-from bandit_utils.errors import AnswerError, BadArgument, Unfinished, student_code
+from bandit_utils.errors import AnswerError, BadArgument, Unfinished
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.crashes import student_code
+from bandit_utils.guards.returns import finite_numbers
 
 Path = tuple[int, ...]
 
@@ -107,12 +108,19 @@ def read_chances(archive: Any) -> tuple[list[Hashable], Floats]:
         raise AnswerError(
             "chances must return a dictionary from each cell to its chance.",
             f"Got {chances!r:.80}.",
+            "not_a_dictionary",
         )
     if not chances:
-        raise AnswerError("chances returned an empty dictionary. Does add store the cells?")
-    numbers = vetted("chances", list(chances.values()), (len(chances),), low=0).clip(0)
+        raise AnswerError(
+            "chances returned an empty dictionary. Does add store the cells?", mistake="no_cells"
+        )
+    numbers = finite_numbers("chances", list(chances.values()), (len(chances),), low=0).clip(0)
     if abs(numbers.sum() - 1) > 1e-5:
-        raise AnswerError("The chances must add up to 1.", f"They add up to {numbers.sum():.6g}.")
+        raise AnswerError(
+            "The chances must add up to 1.",
+            f"They add up to {numbers.sum():.6g}.",
+            "not_normalised",
+        )
     return list(chances), numbers / numbers.sum()
 
 
@@ -120,5 +128,7 @@ def read_path(archive: Any, cell: Hashable, n_actions: int) -> Path:
     """The archive's way to `cell`."""
     path = archive.path_to(cell)
     if not isinstance(path, tuple | list) or not all(a in range(n_actions) for a in path):
-        raise AnswerError("self.paths must hold the paths themselves.", f"Got {path!r:.80}.")
+        raise AnswerError(
+            "self.paths must hold the paths themselves.", f"Got {path!r:.80}.", "not_a_path"
+        )
     return tuple(map(int, path))

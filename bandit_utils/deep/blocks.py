@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Bools, Floats, Ints
-from bandit_utils.deep.vetting import vetted
-from bandit_utils.errors import AnswerError, BadArgument, student_code
+from bandit_utils.errors import AnswerError, BadArgument
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Bools, Floats, Ints
+from bandit_utils.guards.crashes import student_code
+from bandit_utils.guards.returns import finite_numbers
 
 MOST_POKES = 300
 
@@ -90,7 +91,10 @@ def evenly(each: int) -> Prober:
 
 
 def _legal(returned: object, n_runs: int, n_blocks: int) -> Ints:
-    actions = vetted("Your function", returned, (n_runs,), 0, 2 * n_blocks - 1)
+    actions = finite_numbers("Your function", returned, (n_runs,), 0, 2 * n_blocks - 1)
     if (actions % 1).any():
-        raise AnswerError("Actions are whole numbers. Did you take min in place of argmin?")
+        raise AnswerError(
+            "Actions are whole numbers. Did you take min in place of argmin?",
+            mistake="not_integers",
+        )
     return actions.astype(np.int64)

@@ -5,11 +5,11 @@ from collections.abc import Callable, Hashable
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.deep.networks import Network
-from bandit_utils.deep.vetting import vetted
 from bandit_utils.errors import BadArgument, Unfinished
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.returns import finite_numbers
 
 N_FEATURES = 8
 
@@ -103,7 +103,7 @@ class PseudoCountStub(Bonus):
 
 
 class PredictionBonus(Bonus):
-    """Turns the errors that `surprise` returns into bonuses from 0 to 1.
+    """PlayLoop the errors that `surprise` returns into bonuses from 0 to 1.
 
     An error e earns e / (1 + e). `surprise` gets pictures from which the run's mean picture so
     far has been taken, since the walls would otherwise drown the few pixels that change.
@@ -122,7 +122,7 @@ class PredictionBonus(Bonus):
         self._steps += 1
         self._mean_picture += (after - self._mean_picture) / self._steps
         returned = self.surprise(before - self._mean_picture, actions, after - self._mean_picture)
-        errors = vetted("surprise", returned, (self.n_runs,), low=0)
+        errors = finite_numbers("surprise", returned, (self.n_runs,), low=0)
         return errors / (1 + errors)
 
 

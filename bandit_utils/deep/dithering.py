@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from bandit_utils.arguments import number_between
-from bandit_utils.arrays import Floats, Ints
-from bandit_utils.deep.vetting import vetted
 from bandit_utils.errors import Unfinished
+from bandit_utils.guards.arguments import number_between
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.returns import finite_numbers
 
 
 class Dither:
@@ -65,7 +65,7 @@ class SoftmaxDither(Dither):
             return np.zeros(self.n_runs)
         bonus = self.entropy_bonus(values, self.temperature)
         # Less its greatest value, as with every bonus: see `explore`.
-        return vetted("entropy_bonus", bonus, (self.n_runs,)) - self.temperature * np.log(
+        return finite_numbers("entropy_bonus", bonus, (self.n_runs,)) - self.temperature * np.log(
             self.n_actions
         )
 

@@ -6,12 +6,14 @@ from typing import Any
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.utils import RecordConstructorArgs
 
-from bandit_utils.arrays import Floats
 from bandit_utils.deep.blocks import MOST_POKES, Blocks
-from bandit_utils.deep.vetting import vetted
 from bandit_utils.deep.worlds import World
-from bandit_utils.errors import BadArgument, student_code
+from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats
+from bandit_utils.guards.crashes import student_code
+from bandit_utils.guards.returns import finite_numbers
 
 Info = dict[str, Any]
 Step = tuple[Any, float, bool, bool, Info]
@@ -77,7 +79,7 @@ class BlocksEnv(gymnasium.Env):
         return heights[0], float(right[0]), named, self._steps_left == 0 and not named, {}
 
 
-class WithBonus(gymnasium.Wrapper):
+class WithBonus(gymnasium.Wrapper, RecordConstructorArgs):
     """Adds `weight` times a bonus to the rewards of an environment with discrete actions.
 
     `bonus` is a class as for `explore`. It gets flattened observations, which should be scaled to
@@ -88,7 +90,9 @@ class WithBonus(gymnasium.Wrapper):
     def __init__(
         self, env: gymnasium.Env, bonus: Callable[..., Any], weight: float = 1.0, seed: int = 0
     ) -> None:
-        super().__init__(env)
+        # Gymnasium rebuilds an environment from these, as its checker and vector versions do.
+        RecordConstructorArgs.__init__(self, bonus=bonus, weight=weight, seed=seed)
+        gymnasium.Wrapper.__init__(self, env)
         if not isinstance(env.action_space, spaces.Discrete):
             raise BadArgument(f"WithBonus needs discrete actions, not {env.action_space}.")
         self.weight, self._first_action = weight, int(env.action_space.start)
@@ -109,7 +113,7 @@ class WithBonus(gymnasium.Wrapper):
         with student_code():
             actions = np.array([action - self._first_action])
             rating = self.rater.bonus(before, actions, self._seen.copy())
-        bonus = float(vetted("bonus", rating, (1,), low=0, high=1)[0])
+        bonus = float(finite_numbers("bonus", rating, (1,), low=0, high=1)[0])
         total = float(reward) + self.weight * bonus
         return observation, total, terminated, truncated, {**info, "bonus": bonus}
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_utils.arguments import whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.deep.worlds import World
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import whole_number
+from bandit_utils.guards.arrays import Floats, Ints
 
 STEPS = 3000  # The budget that every explorer gets in the lessons.
 MOST_RUNS = 1000

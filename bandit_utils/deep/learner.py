@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils.arguments import whole_number
 from bandit_utils.choice import random_argmax
 from bandit_utils.deep.dithering import Dither, SoftmaxDither
 from bandit_utils.deep.journeys import STEPS, Journeys, checked_sizes
-from bandit_utils.deep.vetting import vetted
 from bandit_utils.deep.worlds import World
-from bandit_utils.errors import BadArgument, student_code
+from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import whole_number
+from bandit_utils.guards.crashes import student_code
+from bandit_utils.guards.returns import finite_numbers
 
 DISCOUNT = 0.95
 
@@ -57,7 +58,9 @@ def explore(
                     seen = world.observe(states, camera)
                     rater.begin_episode(seen.copy())
             scores = noise.perturb(states.copy(), q[runs, states])
-            actions = random_argmax(vetted("perturb", scores, (n_runs, world.n_actions)), ties)
+            actions = random_argmax(
+                finite_numbers("perturb", scores, (n_runs, world.n_actions)), ties
+            )
             visited[t] = reached = tables.moves[states, actions]
             rewards = tables.rewards[states, actions]
             if isinstance(noise, SoftmaxDither):
@@ -65,7 +68,7 @@ def explore(
             if rater is not None:
                 before, seen = seen, world.observe(reached, camera)
                 rating = rater.bonus(before, actions.copy(), seen.copy())
-                bonuses[t] = vetted("bonus", rating, (n_runs,), low=0, high=1)
+                bonuses[t] = finite_numbers("bonus", rating, (n_runs,), low=0, high=1)
                 rewards += bonuses[t] - 1
             q[runs, states, actions] = rewards + DISCOUNT * q[runs, reached].max(axis=1)
             states = reached

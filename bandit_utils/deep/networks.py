@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandit_utils.arrays import Floats
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats
 
 
 class Network:

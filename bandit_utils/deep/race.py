@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.arrays import Floats
-from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.deep.journeys import STEPS, Journeys
 from bandit_utils.deep.worlds import WITH_TV, DeepSea, Maze
 from bandit_utils.errors import BadArgument, CourseError, Unfinished
-from bandit_utils.notebook.loading import load_answer
-from bandit_utils.restraint import cpu_limit, few_lines_of_output
+from bandit_utils.guards.arrays import Floats
+from bandit_utils.notebook.entrants import admitted, notebook_of
+from bandit_utils.notebook.loading import SavedNotebook
 
 FOLDER = Path(__file__).parents[1] / "data" / "explorers"
 N_RUNS = 40
@@ -38,12 +37,8 @@ def earlier_bonuses(*labels: str) -> dict[str, type]:
         if label not in _ANSWERS:
             raise BadArgument(f"There is no bonus {label!r}, only: {', '.join(_ANSWERS)}.")
         lesson, exercise, name = _ANSWERS[label]
-        oracle = recorded_oracle(exercise)
         try:
-            answer = load_answer(f"../{lesson}/{lesson}.ipynb", name)
-            with few_lines_of_output(), cpu_limit(oracle.cpu_budget):
-                oracle.judge(answer, ["arithmetic"])
-            found[label] = answer
+            found[label] = admitted(SavedNotebook.at(notebook_of(lesson)), exercise, name)
         except Unfinished:
             print(f"Your {name} is not finished and saved in {lesson}, so it does not run here.")
         except CourseError as error:

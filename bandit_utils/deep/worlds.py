@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Bools, Floats, Ints
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Bools, Floats, Ints
 
 MOST_TILES = 900
 MOST_EPISODE_STEPS = 10_000

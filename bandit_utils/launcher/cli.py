@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bandit_utils.launcher.copying import copy_lessons
-from bandit_utils.launcher.start_page import START_PAGE
 from bandit_utils.notebook.catalog import installed_lessons
+from bandit_utils.notebook.start_page import START_PAGE
 
 JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from bandit_utils.launcher.start_page import START_PAGE, start_page
+from bandit_utils.guards.files import write_atomically
 from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, is_untouched
+from bandit_utils.notebook.start_page import START_PAGE, start_page
+
+_BLANK_START_PAGE = Path(__file__).with_name(START_PAGE)
 
 
 def copy_lessons(lessons: Sequence[StudentCopy], folder: Path) -> Iterator[str]:
@@ -17,27 +20,19 @@ def copy_lessons(lessons: Sequence[StudentCopy], folder: Path) -> Iterator[str]:
         except OSError as error:
             yield f"Could not copy {lesson.name}: {error.filename}: {error.strerror}."
     page = folder / START_PAGE
-    current = page.read_bytes() if page.exists() else None
-    if text := start_page(lessons, current):
-        replace_file(page, text.encode())
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Write the file whole or not at all. Half a lesson would later be taken for work."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_bytes(data)
-    partial.replace(path)
+    current = page if page.exists() else _BLANK_START_PAGE
+    if text := start_page(lessons, current.read_bytes()):
+        write_atomically(page, text)
 
 
 def _copy(lesson: StudentCopy, target: Path) -> str | None:
     if not target.exists() and not target.is_symlink():
-        replace_file(target, lesson.text.encode())
+        write_atomically(target, lesson.text)
         return f"Added {lesson.place}."
     if handed_out_as(target.read_bytes()) in (handed_out_as(lesson.text), None):
         return None
     if is_untouched(target):
-        replace_file(target, lesson.text.encode())
+        write_atomically(target, lesson.text)
         return f"Updated {lesson.place}, which you had not begun."
     return (
         f"Kept your {lesson.place}, though the lesson has been revised. For the new version, "

@@ -10,14 +10,14 @@ from pathlib import Path
 from IPython.display import HTML, DisplayHandle, display
 
 from bandit_utils.errors import BadArgument, CourseError, Unfinished
-from bandit_utils.launcher.copying import replace_file
+from bandit_utils.guards.files import write_atomically
 from bandit_utils.launcher.saving import save_open_notebooks
-from bandit_utils.launcher.start_page import number_of
 from bandit_utils.launcher.work import Work, find_work
 from bandit_utils.notebook.answers import Finding
 from bandit_utils.notebook.catalog import StudentCopy, installed_lessons
 from bandit_utils.notebook.loading import SavedNotebook
 from bandit_utils.notebook.side_files import files_beside
+from bandit_utils.notebook.start_page import number_of
 
 ARCHIVE = "hand-in.zip"
 _UNSAVED = (
@@ -40,7 +40,7 @@ def hand_in(*lessons: int | str) -> None:
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for work in begun:
             _pack(work, archive)
-    replace_file(Path(ARCHIVE), data.getvalue())
+    write_atomically(Path(ARCHIVE), data.getvalue())
     names = escape(", ".join(work.lesson.name for work in begun))
     link = f'<a href="{ARCHIVE}" download="{ARCHIVE}">Download {ARCHIVE}</a>'
     display(HTML(f"<p>Packed {names}. <b>{link}</b>, and upload it where your course asks.</p>"))

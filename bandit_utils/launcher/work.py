@@ -21,16 +21,23 @@ class Work:
 
     @property
     def written(self) -> int:
-        """How many of the written questions have an answer."""
-        answered = [cell for cell in self.cells if cell.source.strip() not in ("", TEXT_STUB)]
-        ids = {label for cell in answered for label in (cell.grade_id, cell.id)}
-        return len(ids.intersection(self.lesson.questions))
+        """How many of the written questions have an answer, in its cell or in one added to it."""
+        lesson = self.lesson.cells
+        places = {label: i for i, cell in enumerate(lesson) for label in (cell.id, cell.grade_id)}
+        slots = {places[question] for question in self.lesson.questions}
+        answered, near = set(), -1
+        for cell in self.cells:
+            place = places.get(cell.grade_id or cell.id or "")
+            near = near if place is None else place
+            is_text = cell.kind != "code" or place is not None
+            if is_text and cell.source.strip() not in ("", TEXT_STUB):
+                answered |= {near} if place is not None else {near, near + 1}
+        return len(answered & slots)
 
     @property
     def answers(self) -> int:
         """How many exercises and questions have an answer, right or wrong."""
-        names = (exercise.name for exercise in self.lesson.outline.exercises)
-        return self.written + sum(any(c.finishes(name) for c in self.cells) for name in names)
+        return self.written + self.lesson.outline.answered_in(self.cells)
 
 
 def find_work(
@@ -47,7 +54,7 @@ def find_work(
         except BadArgument:
             unreadable.append(path)
             continue
-        lesson = lesson_of(path, cells, lessons)
+        lesson = lesson_of(cells, lessons)
         if lesson and not is_untouched(path):
             found[lesson.name].append(Work(lesson, path, cells))
     for copies in found.values():

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bandit_utils.errors import CRASHED, AnswerError, CourseError, Unfinished
+from bandit_utils.errors import AnswerError, CourseError, Unfinished
+from bandit_utils.guards.crashes import CRASHED
 from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.dependencies import Dependencies
 from bandit_utils.notebook.examination import Examination, Outcome, Test
@@ -66,7 +67,9 @@ class Finding:
         if result.is_left_out:
             return AnswerError(f"Cell {last.cell + 1} was left out. {result.detail}")
         if result.error == "syntax":
-            return AnswerError(f"The cell that defines {name} has a syntax error.", result.detail)
+            return AnswerError(
+                f"The cell that defines {name} has a syntax error.", result.detail, "SyntaxError"
+            )
         return AnswerError(CRASHED, result.detail)
 
 
@@ -112,7 +115,7 @@ def _forgiving_steps(
             return [] if outline.is_demonstration(cell) else [cell.source]
         if i in stubs:
             return []
-        if result and (result.is_left_out or result.error == "input"):
+        if result and (result.is_left_out or result.error in ("input", "forbidden", "system")):
             return statements_of(cell)
         return [cell.source]
 

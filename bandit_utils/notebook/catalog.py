@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bandit_utils.notebook.cells import Cell, cells_of
 from bandit_utils.notebook.outline import Outline
+from bandit_utils.notebook.recognition import Recogniser
 
 METADATA_KEY = "bandit_course"
 TEXT_STUB = "YOUR ANSWER HERE"
@@ -22,6 +23,7 @@ class StudentCopy:
     title: str
     minutes: int
     requires: tuple[str, ...]
+    cells: Sequence[Cell]
     outline: Outline
     questions: tuple[str, ...]
 
@@ -41,6 +43,7 @@ class StudentCopy:
             title=about["title"],
             minutes=about["minutes"],
             requires=tuple(about["requires"]),
+            cells=cells,
             outline=Outline.of(cells),
             questions=tuple(c.grade_id for c in cells if c.grade_id and c.kind == "markdown"),
         )
@@ -59,16 +62,9 @@ def lesson_notebooks(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in paths if path.stem == path.parent.name}
 
 
-def lesson_of(
-    path: Path, cells: Sequence[Cell], lessons: Sequence[StudentCopy]
-) -> StudentCopy | None:
-    """The lesson that has most of its checks in this notebook, or else the one it is named for."""
-    checked = {call.exercise for cell in cells for call in cell.check_calls}
-    for lesson in lessons:
-        exercises = lesson.outline.exercises
-        if 2 * sum(exercise.id in checked for exercise in exercises) > len(exercises):
-            return lesson
-    return next((lesson for lesson in lessons if lesson.name == path.stem), None)
+def lesson_of(cells: Sequence[Cell], lessons: Sequence[StudentCopy]) -> StudentCopy | None:
+    name = Recogniser({lesson.name: lesson.cells for lesson in lessons}).by_content(cells)
+    return next((lesson for lesson in lessons if lesson.name == name), None)
 
 
 def version_of(cells: Iterable[Cell]) -> str:

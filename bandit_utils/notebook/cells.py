@@ -17,6 +17,7 @@ from bandit_utils.errors import BadArgument
 _WRAPPER = re.compile(r"\A\s*%%(?:time|capture|prun)\b.*|(?<![^\n])%time +")
 _MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+ *= *)?(?:%[a-zA-Z]|![^=]|\?).*|[\w.]+\?\??[ \t]*)$", re.M)
 _CHECK = re.compile(r"""^check\(\s*["'](\w+)["']\s*,\s*(\w+)([^()]*)""", re.M)
+_SHOWS_A_FILE = re.compile(r"\b(Image|imread)\b")
 # The delimiters are nbgrader's, which also lets a region run on to the end of the cell.
 _HIDDEN_TESTS = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)(?:END HIDDEN TESTS.*|\Z)", re.M)
 
@@ -34,8 +35,9 @@ class Cell:
     """One cell of a notebook. `kind` is "code", "markdown" or "raw".
 
     Attributes:
+        points: what it is worth, if nbgrader's metadata says that it is graded.
         printed: the text among its saved outputs.
-        attachments: each pasted image in base64, by name.
+        attachments: each picture in base64, by name: pasted in, or shown from a file.
     """
 
     source: str
@@ -43,6 +45,7 @@ class Cell:
     id: str | None = None
     grade_id: str | None = None
     is_setup: bool = False
+    points: float | None = None
     printed: str = ""
     attachments: Mapping[str, str] = field(default_factory=dict, hash=False)
 
@@ -126,20 +129,31 @@ def _cell(cell: object) -> Cell:
         _field(cell, "metadata", "nbgrader", "grade_id"),
     )
     kind, cell_id, grade_id = (x if isinstance(x, str) else None for x in labels)
-    pasted = _field(cell, "attachments")
+    marks = _field(cell, "metadata", "nbgrader")
+    points = _field(marks, "points") if _field(marks, "grade") else None
+    source, outputs = _text(_field(cell, "source")), _list(_field(cell, "outputs"))
     return Cell(
-        _text(_field(cell, "source")),
+        source,
         kind or "raw",
         cell_id,
         grade_id,
         is_setup="setup" in _list(_field(cell, "metadata", "tags")),
-        printed="".join(_text(_field(output, "text")) for output in _list(_field(cell, "outputs"))),
-        attachments={
-            name: _text(next(iter(forms.values())))
-            for name, forms in (pasted.items() if isinstance(pasted, Mapping) else ())
-            if forms and isinstance(forms, Mapping)
-        },
+        points=points if isinstance(points, int | float) else None,
+        printed="".join(_text(_field(output, "text")) for output in outputs),
+        attachments=_pictures(cell, outputs if _SHOWS_A_FILE.search(source) else []),
     )
+
+
+def _pictures(cell: object, outputs: list[Any]) -> dict[str, str]:
+    pasted = _field(cell, "attachments")
+    bundles = dict(pasted) if isinstance(pasted, Mapping) else {}
+    bundles |= {f"output {i}": _field(output, "data") for i, output in enumerate(outputs, 1)}
+    return {
+        name: _text(data)
+        for name, bundle in bundles.items()
+        for kind, data in (bundle.items() if isinstance(bundle, Mapping) else ())
+        if kind.startswith("image/")
+    }
 
 
 def _list(value: object) -> list[Any]:

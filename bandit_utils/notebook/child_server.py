@@ -18,10 +18,10 @@ from bandit_utils.notebook.file_guard import writing_only_in
 from bandit_utils.notebook.shell import Shell, seed_global_generators
 
 
-class Server:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+class ChildServer:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], shell: Shell) -> None:
         self._requests, self._replies = requests, replies
-        self._shell = Shell()
+        self._shell = shell
         self._answers: list[Any] = []
 
     def serve(self) -> None:
@@ -59,7 +59,9 @@ def _failure(exercise: str, answer: Any, layers: tuple[str, ...]) -> CourseError
     except CourseError as error:
         # The student's own subclass could not be read on the other side.
         kind = next(k for k in type(error).__mro__ if k.__module__ == CourseError.__module__)
-        return kind(error.summary or str(error), error.detail)
+        copy = kind(error.summary or str(error), error.detail)
+        copy.mistake, copy.brief = error.mistake, error.brief
+        return copy
     return None
 
 
@@ -82,10 +84,10 @@ def main() -> None:
         for stream in range(3):
             os.dup2(nowhere, stream)
         tempfile.tempdir = str(Path.cwd().parent)
-        sys.path.insert(0, str(Path.cwd()))
+        sys.path.insert(0, "")
         seed_global_generators()
-        with writing_only_in(Path.cwd().parent):
-            Server(requests, replies).serve()
+        with writing_only_in(Path.cwd().parent), (shell := Shell()).in_charge():
+            ChildServer(requests, replies, shell).serve()
 
 
 if __name__ == "__main__":

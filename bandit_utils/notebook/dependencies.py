@@ -17,6 +17,7 @@ from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.outline import Outline
 
 _DYNAMIC = {"eval", "exec", "globals", "locals", "vars"}
+_DEFINES_ANYTHING = re.compile(r"^ *%(run|store +-r)\b", re.MULTILINE)
 _STAR = "*"
 
 
@@ -58,6 +59,8 @@ def _names(cell: Cell, given: set[str]) -> _Names:
     if cell.kind != "code":
         return _Names(set(), set(), set(), set())
     names = _parsed_names(cell)
+    if names and _DEFINES_ANYTHING.search(cell.source):
+        names.assigned.add(_STAR)
     if names is None or names.read & _DYNAMIC:
         words = set(re.findall(r"[^\W\d]\w*", cell.source)) - given
         return _Names(words, words, set(), set())

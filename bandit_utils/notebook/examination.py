@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from bandit_utils.checks.capstone import one_answer
+from bandit_utils.checks.layers.contest import one_answer
 from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.kernel import Ended, Exhausted, Stalled
 from bandit_utils.notebook.outline import Exercise

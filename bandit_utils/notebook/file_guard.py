@@ -4,14 +4,17 @@ It is a guard against accidents, such as a scratch cell that saves its results. 
 rely on it.
 """
 
+import errno
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import Any
+from unittest import mock
+from weakref import WeakKeyDictionary
 
 # Python's audit events, each with the places of the paths that it changes among its arguments.
 _CHANGES = {
@@ -26,18 +29,29 @@ _PROGRAMS = {
 }
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
-_ALLOWED: ContextVar[Path | None] = ContextVar("allowed", default=None)
+_ALLOWED: WeakKeyDictionary[threading.Thread, Path] = WeakKeyDictionary()
 
 
 @contextmanager
 def writing_only_in(folder: Path) -> Iterator[None]:
-    """Within this block, and in this thread, no program starts and no file elsewhere changes."""
+    """This block and the threads that it starts can start no program, and change no other file.
+
+    The process's other threads go on as before.
+    """
     _install()
-    token = _ALLOWED.set(folder.resolve())
+    start = threading.Thread.start
+
+    def start_guarded(thread: threading.Thread) -> None:
+        if allowed := _ALLOWED.get(threading.current_thread()):
+            _ALLOWED[thread] = allowed
+        start(thread)
+
+    _ALLOWED[threading.current_thread()] = folder.resolve()
     try:
-        yield
+        with mock.patch.object(threading.Thread, "start", start_guarded):
+            yield
     finally:
-        _ALLOWED.reset(token)
+        del _ALLOWED[threading.current_thread()]
 
 
 @cache
@@ -46,14 +60,16 @@ def _install() -> None:
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if (folder := _ALLOWED.get()) is None:
+    if event not in _CHANGES and event not in _PROGRAMS:
+        return
+    if (folder := _ALLOWED.get(threading.current_thread())) is None:
         return
     if event in _PROGRAMS:
         raise PermissionError("a notebook cannot start or stop a program from here")
-    if event not in _CHANGES or (event == "open" and not arguments[2] & _WRITING):
+    if event == "open" and not arguments[2] & _WRITING:
         return
     for path in (arguments[place] for place in _CHANGES[event]):
         if isinstance(path, int) or path == os.devnull:
             continue
         if not Path(os.fsdecode(path)).resolve().is_relative_to(folder):
-            raise PermissionError(f"a notebook cannot change {path} from here")
+            raise PermissionError(errno.EACCES, "a notebook cannot change it from here", path)

@@ -2,6 +2,7 @@
 
 import builtins
 import io
+import logging
 import os
 import random
 import shutil
@@ -20,6 +21,7 @@ import matplotlib
 import numpy as np
 from matplotlib import pyplot
 
+from bandit_utils.guards.crashes import LIBRARY_FOLDERS
 from bandit_utils.notebook.file_guard import writing_only_in
 from bandit_utils.notebook.shell import Shell
 from bandit_utils.notebook.side_files import Files, write_files
@@ -34,6 +36,7 @@ def isolated_shell(files: Files) -> Iterator[Shell]:
     with ExitStack() as stack:
         stack.enter_context(_figures_put_aside())
         stack.enter_context(_settings_kept())
+        stack.enter_context(_course_kept())
         stack.enter_context(redirect_stdout(_Nowhere()))
         stack.enter_context(redirect_stderr(_Nowhere()))
         stack.enter_context(mock.patch.object(tempfile, "tempdir", str(helpers.folder.parent)))
@@ -51,6 +54,7 @@ class _Helpers:
         weakref.finalize(self, shutil.rmtree, self.folder.parent, ignore_errors=True)
         self.folder.mkdir()
         write_files(files, self.folder)
+        self._path = [str(self.folder), "", *sys.path]
         self._modules: dict[str, ModuleType] = {}
 
     def find(self, name: str, *args: Any, **options: Any) -> ModuleType:
@@ -65,19 +69,29 @@ class _Helpers:
         others = self._take_modules()
         sys.modules.update(self._modules)
         try:
-            with mock.patch.object(sys, "path", [str(self.folder), *sys.path]):
-                yield
+            with mock.patch.object(sys, "path", self._path[:]):
+                try:
+                    yield
+                finally:  # A cell may have added a folder, as seen from the notebook's.
+                    self._path = [str(self.folder / entry) for entry in sys.path]
         finally:
             self._modules = self._take_modules()
             sys.modules.update(others)
 
     def _names(self) -> set[str]:
-        modules = self.folder.rglob("*.py")
-        return {path.relative_to(self.folder).parts[0].removesuffix(".py") for path in modules}
+        paths = (path.relative_to(self.folder) for path in self.folder.rglob("*.py"))
+        names = {part for path in paths for part in path.with_suffix("").parts}
+        return names - sys.stdlib_module_names
 
     def _take_modules(self) -> dict[str, ModuleType]:
+        """Those of these names, unless they are a library's."""
         names = self._names()
-        return {n: sys.modules.pop(n) for n in list(sys.modules) if n.partition(".")[0] in names}
+        found = (name for name in list(sys.modules) if name.partition(".")[0] in names)
+        return {name: sys.modules.pop(name) for name in found if not _is_library(name)}
+
+
+def _is_library(module: str) -> bool:
+    return str(getattr(sys.modules[module], "__file__", "")).startswith(LIBRARY_FOLDERS)
 
 
 class _Nowhere(io.TextIOBase):
@@ -92,9 +106,29 @@ def _settings_kept() -> Iterator[None]:
         stack.enter_context(np.errstate())
         stack.enter_context(np.printoptions())
         stack.enter_context(mock.patch.dict(os.environ))
+        stack.enter_context(mock.patch.object(logging.root, "handlers", []))
+        stack.callback(logging.root.setLevel, logging.root.level)
         stack.callback(random.setstate, random.getstate())
         stack.callback(np.random.set_state, np.random.get_state())  # noqa: NPY002
         yield
+
+
+@contextmanager
+def _course_kept() -> Iterator[None]:
+    """What a cell replaces in the course's modules and classes is put back. What it adds stays."""
+    modules = [m for name, m in sys.modules.copy().items() if name.startswith("bandit_utils")]
+    members = [value for module in modules for value in vars(module).values()]
+    classes = [
+        c for c in members if isinstance(c, type) and c.__module__.startswith("bandit_utils")
+    ]
+    saved = [(owner, dict(vars(owner))) for owner in {*modules, *classes}]
+    try:
+        yield
+    finally:
+        for owner, attributes in saved:
+            for name, value in attributes.items():
+                if vars(owner).get(name) is not value:
+                    setattr(owner, name, value)
 
 
 @contextmanager

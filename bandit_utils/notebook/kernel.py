@@ -7,7 +7,8 @@ from typing import Any, Literal, Protocol
 from bandit_utils.errors import AnswerError
 
 OnCheck = Callable[[str, Any], None]
-ErrorKind = Literal["syntax", "name", "input", "unavailable", "other"]
+# "forbidden" is a file that exists and is not the student's. "system" is any other failed call.
+ErrorKind = Literal["syntax", "name", "import", "input", "forbidden", "system", "other"]
 
 
 class Ended(AnswerError):

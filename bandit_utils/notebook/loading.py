@@ -29,7 +29,7 @@ class SavedNotebook:
         """A notebook that is none of the installed lessons is its own outline."""
         path = Path(path).expanduser()
         cells = tuple(replace(cell, printed="", attachments={}) for cell in read_cells(path))
-        lesson = lesson_of(path, cells, installed_lessons())
+        lesson = lesson_of(cells, installed_lessons())
         outline = lesson.outline if lesson else replace(Outline.of(cells), demonstrations=())
         return cls(outline, cells, tuple(files_beside(path, cells).items()))
 
@@ -42,7 +42,7 @@ class SavedNotebook:
         from bandit_utils.notebook.isolation import isolated_shell  # IPython and matplotlib.
 
         findings, trial = _tried_out_once(self._asking_for(name))
-        if any(r.error == "unavailable" for r in trial.results.values()):
+        if any(r.error == "import" for r in trial.results.values()):
             _tried_out_once.cache_clear()  # The student may install what is missing.
         [finding, *_] = (each for each in findings if each.exercise.name == name)
         if finding.spot is None:
@@ -72,7 +72,8 @@ def load_answer(path: str | Path, name: str) -> Any:
     """The class or function `name`, as last saved in the notebook at `path`.
 
     It is the one that would be graded. The notebook's other cells show nothing, and change no
-    file. Raises `Unfinished` if the answer is still a stub.
+    file. Raises `Unfinished` if the answer is still a stub. A data file that the answer opens only
+    when it is called is looked for in the caller's folder.
     """
     if not isinstance(name, str):
         raise BadArgument('Give the answer\'s name in quotes, as in load_answer(path, "UCB1").')

@@ -16,6 +16,14 @@ class Exercise:
     name: str
     tests: tuple[Cell, ...] = ()
 
+    @property
+    def test_ids(self) -> list[str]:
+        return [str(test.grade_id) for test in self.tests]
+
+    @property
+    def points(self) -> float:
+        return sum(test.points or 0 for test in self.tests)
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -36,6 +44,10 @@ class Outline:
             tuple(cell for cell in code if not cell.is_setup and not cell.grade_id),
             tuple(Exercise(id, name, tuple(cells)) for (id, name), cells in tests.items()),
         )
+
+    def answered_in(self, cells: Sequence[Cell]) -> int:
+        """How many exercises have something other than the stub in a student's notebook."""
+        return sum(any(cell.finishes(e.name) for cell in cells) for e in self.exercises)
 
     def is_unedited(self, cell: Cell) -> bool:
         """Whether a student's cell is the course's own setup or demonstration."""

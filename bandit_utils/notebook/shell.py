@@ -1,6 +1,7 @@
 """IPython as a notebook's kernel has it, but with no screen, keyboard, history or shell escapes."""
 
 import builtins
+import errno
 import getpass
 import random
 import sys
@@ -21,11 +22,11 @@ from IPython.display import display
 from IPython.utils.text import SList
 
 from bandit_utils.checks.visible import diverted_to
-from bandit_utils.errors import Unavailable, explain
+from bandit_utils.guards.crashes import explain
 from bandit_utils.notebook.kernel import CellResult, ErrorKind, OnCheck
 
-# What ipykernel adds to IPython's own magics. None of them changes a variable.
-_KERNEL_MAGICS = ("autosave", "clear", "connect_info", "edit", "less", "man", "more", "qtconsole")
+# What ipykernel adds to IPython's own magics. They concern the screen, or another session.
+_KERNEL_MAGICS = "autosave clear connect_info edit less man more qtconsole store"
 
 
 class Shell:
@@ -39,7 +40,7 @@ class Shell:
                 profile_dir=ProfileDir(location=folder),
             )
         self._ipython.db = {}
-        for name in _KERNEL_MAGICS:
+        for name in _KERNEL_MAGICS.split():
             self._ipython.register_magic_function(_nothing, magic_name=name)
         self.variables: dict[str, Any] = self._ipython.user_ns
 
@@ -57,7 +58,7 @@ class Shell:
                 raise
             start += time.process_time()
 
-        with self._in_charge(), diverted_to(listen):
+        with self.in_charge(), diverted_to(listen):
             result = self._ipython.run_cell(source)
         error = result.error_before_exec or result.error_in_exec
         if raised or isinstance(error, KeyboardInterrupt):
@@ -69,13 +70,14 @@ class Shell:
         return self.variables.get(name)
 
     @contextmanager
-    def _in_charge(self) -> Iterator[None]:
-        """The process may have a main module and an IPython of its own, which it gets back."""
+    def in_charge(self) -> Iterator[None]:
+        """Within this block the notebook is the main module, and this is the only IPython."""
         main, sys.modules["__main__"] = sys.modules["__main__"], self._ipython.user_module
         with ExitStack() as stack:
             stack.callback(sys.modules.update, __main__=main)
             stack.enter_context(mock.patch.object(InteractiveShell, "_instance", self._ipython))
             stack.enter_context(mock.patch.object(builtins, "input", _no_keyboard))
+            stack.enter_context(mock.patch.object(builtins, "display", display, create=True))
             stack.enter_context(mock.patch.object(getpass, "getpass", _no_keyboard))
             yield
 
@@ -95,8 +97,10 @@ def _described(error: BaseException) -> tuple[ErrorKind, str]:
     detail = explained.detail or str(explained)
     if isinstance(error, StdinNotImplementedError):
         return "input", "It asks for input, and nobody is there to type."
-    if isinstance(explained, Unavailable):
-        return "unavailable", detail
+    if isinstance(error, ImportError):
+        return "import", detail
+    if cause := next((e for e in (error, error.__cause__) if isinstance(e, OSError)), None):
+        return "forbidden" if cause.errno == errno.EACCES else "system", detail
     return "name" if isinstance(error, NameError) else "other", detail
 
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 from bandit_utils.notebook.cells import Cell
 
@@ -23,14 +24,15 @@ def used_files(
 ) -> dict[str, bytes]:
     """Of the files in `sizes`, those that the cells name, or a module among them does."""
     used: dict[str, bytes] = {}
-    everything, room = "\n".join(cell.source for cell in cells), MOST_BYTES
+    everything, room = unquote("\n".join(cell.source for cell in cells)), MOST_BYTES
     texts = [("\n".join(cell.source for cell in cells if cell.kind == "code"), everything)]
     while texts:
         code, text = texts.pop()
         words = set(re.findall(r"\w+", code))
+        quoted = set(re.findall(r"""(?<=["'/])[^"'/\n]+(?=["'/])""", code))
         for name in sorted(sizes.keys() - used.keys()):
             fits = sizes[name] <= room and len(used) < MOST_FILES
-            if fits and _is_named(PurePosixPath(name), words, text):
+            if fits and _is_named(PurePosixPath(name), words, quoted, text):
                 used[name] = read(name)
                 room -= sizes[name]
                 if name.endswith(".py"):
@@ -61,11 +63,15 @@ def write_files(files: Files, folder: Path) -> None:
         (folder / name).write_bytes(data)
 
 
-def _is_named(path: PurePosixPath, words: set[str], text: str) -> bool:
-    """A module is named by a word of the code, as is its package. Any other file is by its name."""
-    if path.is_absolute() or ".." in path.parts or path.suffix in ("", ".ipynb", ".zip"):
+def _is_named(path: PurePosixPath, words: set[str], quoted: set[str], text: str) -> bool:
+    """Whether an import, a link or a string names the file, or the folder that it is in."""
+    if path.is_absolute() or not path.parts or ".." in path.parts:
         return False
     top = path.parts[0].removesuffix(".py")
-    return top not in _NOT_HELPERS and (
-        path.name in text or (path.suffix == ".py" and top in words)
+    if top in _NOT_HELPERS or path.suffix in (".ipynb", ".zip"):
+        return False
+    return (
+        (path.suffix == ".py" and top in words)
+        or (bool(path.suffix) and path.name in text)
+        or not quoted.isdisjoint([top, path.stem])
     )

@@ -65,7 +65,7 @@ def steps_for(
 
 def statements_of(cell: Cell) -> list[str]:
     """The cell cut before each line that begins a top-level statement."""
-    lines = cell.python[0].split("\n")
+    lines = cell.source.split("\n")
     starts = [
         min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
         for node in cell.statements

@@ -9,8 +9,8 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from bandit_utils.ads import AD_NAMES, AdBandit, Log
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.plots.style import (
     BLACK,
     BLUE,

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.special import betaln
 
-from bandit_utils.arguments import number_between
+from bandit_utils.guards.arguments import number_between
 from bandit_utils.plots.style import caption, legend_beside, line_styles, new_axes
 
 # Midpoints, since a density may be infinite at 0 and 1.

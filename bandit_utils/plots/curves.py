@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
-from bandit_utils.arrays import Floats
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats
 from bandit_utils.plots.style import GREY, caption, legend_beside, line_styles, new_axes
 from bandit_utils.simulation import Result
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_utils.arrays import Floats
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats
 from bandit_utils.plots.curves import BANDS, curves
 from bandit_utils.plots.style import BLACK, GREY, caption, legend_beside, line_styles, new_axes
 from bandit_utils.roulette import FAIR, LEAVE, N_ACTIONS, ROUNDS, Experiment, Wheel

@@ -81,6 +81,10 @@ def new_axes(panels: int = 1, figure: Figure | None = None) -> list[Axes]:
 
 
 def legend_beside(ax: Axes) -> None:
+    """A widget's next picture keeps its legend if the labels are the same, which saves time."""
+    shown = ax.get_legend()
+    if shown and [text.get_text() for text in shown.texts] == ax.get_legend_handles_labels()[1]:
+        return
     ax.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9)
 
 

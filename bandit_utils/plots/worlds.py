@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap, LogNorm
 from matplotlib.image import AxesImage
 
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.deep.journeys import STEPS, Journeys, summary
 from bandit_utils.deep.worlds import Maze, World
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.plots.curves import curves
 from bandit_utils.plots.style import BLACK, caption, figure_options, line_styles, new_axes
 

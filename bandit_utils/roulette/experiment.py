@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import trange
 
-from bandit_utils.arguments import whole_number
-from bandit_utils.arrays import Bools, Floats, Ints
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import whole_number
+from bandit_utils.guards.arrays import Bools, Floats, Ints
+from bandit_utils.guards.own_work import own_work_only
+from bandit_utils.roulette.guarded import GuardedPolicy
 from bandit_utils.roulette.policies import PolicyFactory
-from bandit_utils.roulette.referee import RefereedPolicy
 from bandit_utils.roulette.table import Game, Table
 from bandit_utils.roulette.wheel import N_ACTIONS, ROUNDS, Wheel
-from bandit_utils.withholding import withheld
 
 MOST_RUNS = 20_000
 MOST_GAMES_TIMES_RUNS = 100_000_000
@@ -52,7 +52,7 @@ class Experiment:
     @property
     def regret(self) -> Floats:
         """Each run's pseudo-regret against its wheel's best action, in dollars a game."""
-        with withheld(False):
+        with own_work_only(False):
             values = self.wheel.values
         return ROUNDS * values.max(axis=-1) - (self.counts * values).sum(axis=1) / self.n_games
 
@@ -89,7 +89,7 @@ def replicate(
     rng = np.random.default_rng(whole_number("seed", seed, least=0))
     table = Table(wheel, n_runs, rng)
     # Not spawned: a spawned generator remembers its parent's seed, and with it the spins.
-    policy = RefereedPolicy(make_policy, n_runs, np.random.default_rng(rng.integers(2**62)))
+    policy = GuardedPolicy(make_policy, n_runs, np.random.default_rng(rng.integers(2**62)))
     play = table.play_common_spins if common_spins else table.play
 
     def next_game() -> Game:

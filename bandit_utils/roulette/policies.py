@@ -6,11 +6,11 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.errors import BadArgument, Unfinished
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.own_work import refuse_in_own_work
 from bandit_utils.roulette.wheel import LEAVE, N_ACTIONS, PRIZES
-from bandit_utils.withholding import refuse_if_withheld
 
 
 class Gambler(Protocol):
@@ -30,7 +30,7 @@ def evenly_among_best(scores: ArrayLike) -> Floats:
 
     Scores may be infinite, but not NaN.
     """
-    refuse_if_withheld("evenly_among_best")
+    refuse_in_own_work("evenly_among_best")
     scores = np.asarray(scores)
     if scores.ndim != 2 or scores.shape[1] != N_ACTIONS:
         raise BadArgument(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.arrays import Floats
+from bandit_utils.guards.arrays import Floats
 
 SUMMARY = Path(__file__).parents[1] / "data" / "roulette.csv"
 RUNS = SUMMARY.with_name("roulette_runs.csv")

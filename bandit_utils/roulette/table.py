@@ -9,8 +9,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.roulette.wheel import (
     LEAVE,
     N_ACTIONS,

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandit_utils.arguments import number_between
-from bandit_utils.arrays import Floats, Ints
-from bandit_utils.withholding import refuse_if_withheld
+from bandit_utils.guards.arguments import number_between
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.own_work import refuse_in_own_work
 
 N_POCKETS = 37
 LEAVE = 37  # Actions 0 to 36 bet on that number. This one ends the game.
@@ -59,7 +59,7 @@ class Wheel:
     @property
     def values(self) -> Floats:
         """Q(a), each action's expected payoff in one round, shape (38,)."""
-        refuse_if_withheld("Wheel.values")
+        refuse_in_own_work("Wheel.values")
         return self.pocket_chances @ PAYOFFS.T
 
     def spin(self, n_runs: int, n_spins: int, rng: np.random.Generator) -> Ints:

@@ -1,14 +1,17 @@
 """The bookkeeping that every solver needs."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Protocol
 
 import numpy as np
 
-from bandit_utils.arguments import whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.errors import BadArgument, Unfinished
-from bandit_utils.withholding import refuse_if_withheld
+from bandit_utils.guards.arguments import whole_number
+from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.own_work import refuse_in_own_work
+
+_ONE = np.array(1.0)  # NumPy would convert a plain 1 anew at every step.
 
 
 class Player(Protocol):
@@ -68,17 +71,42 @@ class Solver:
 
         The actions need not be the ones that `select` proposed.
         """
-        refuse_if_withheld("Solver.update")
+        refuse_in_own_work("Solver.update")
         actions, rewards = np.asarray(actions), np.asarray(rewards)
         if not actions.shape == rewards.shape == self.runs.shape:
             raise BadArgument(
                 f"update needs one action and one reward for each run, shape {self.runs.shape}, "
                 f"but got shapes {actions.shape} and {rewards.shape}."
             )
-        # The entries [self.runs, actions], numbered arm by arm: one index is faster than two.
-        at = actions.astype(np.int64, casting="same_kind", copy=False) * self.n_runs + self.runs
-        counts, totals = self.counts.T.take(at) + 1.0, self.totals.T.take(at) + rewards
-        self.counts.T.put(at, counts)
-        self.totals.T.put(at, totals)
-        self.estimates.T.put(at, totals / counts)
+        _add_pulls_quickly(self, actions, rewards)  # Does what `_add_pulls`, below, does.
         self.t += 1
+
+
+def _add_pulls(solver: Solver, actions: Ints, rewards: Floats) -> None:
+    pulled = solver.runs, actions  # One entry of each row.
+    solver.counts[pulled] += 1
+    solver.totals[pulled] += rewards
+    solver.estimates[pulled] = solver.totals[pulled] / solver.counts[pulled]
+
+
+def _add_pulls_quickly(solver: Solver, actions: Ints, rewards: Floats) -> None:
+    """The same as `_add_pulls`, in half the time.
+
+    NumPy finds an entry faster by one number than by a row and a column. A table that is stored
+    arm by arm, as `Solver.table` makes it, can be seen as one long row of all its entries.
+    """
+    counts, totals, estimates = solver.counts, solver.totals, solver.estimates
+    if not (
+        counts.flags.f_contiguous and totals.flags.f_contiguous and estimates.flags.f_contiguous
+    ):
+        return _add_pulls(solver, actions, rewards)
+    counts, totals, estimates = counts.ravel("F"), totals.ravel("F"), estimates.ravel("F")
+    pulled = _column_starts(*solver.counts.shape)[actions] + solver.runs
+    counts[pulled] = new_counts = counts[pulled] + _ONE
+    totals[pulled] = new_totals = totals[pulled] + rewards
+    estimates[pulled] = new_totals / new_counts
+
+
+@cache
+def _column_starts(n_runs: int, n_arms: int) -> Ints:
+    return np.arange(n_arms) * n_runs

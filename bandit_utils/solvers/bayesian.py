@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from bandit_utils.arguments import number_between, one_for_each_arm
-from bandit_utils.arrays import Floats
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import number_between, one_for_each_arm
+from bandit_utils.guards.arrays import Floats
 from bandit_utils.solvers.base import Solver
 
 

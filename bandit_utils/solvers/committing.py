@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bandit_utils.arguments import whole_number
-from bandit_utils.arrays import Floats, Ints
+from bandit_utils.guards.arguments import whole_number
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.solvers.base import Solver
 
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from bandit_utils.arguments import number_between
+from bandit_utils.guards.arguments import number_between
 from bandit_utils.solvers.base import Solver
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandit_utils.arguments import number_between, whole_number
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.errors import BadArgument
+from bandit_utils.guards.arguments import number_between, whole_number
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.solvers.base import Solver
 
 

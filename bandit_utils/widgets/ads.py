@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 
 from bandit_utils.ads import FOUR_ADS, AdBandit, Log, simulate_with_log
-from bandit_utils.arrays import Floats
+from bandit_utils.guards.arrays import Floats
 from bandit_utils.plots.ads import (
     AGES,
     INCOMES,

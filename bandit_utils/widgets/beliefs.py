@@ -7,13 +7,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from bandit_utils import plots
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import BernoulliBandit
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.plots.beliefs import beliefs
 from bandit_utils.plots.style import BLACK, GREEN, GREY, caption, legend_beside
-from bandit_utils.referee import Refereed
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory
+from bandit_utils.solvers.guarded import GuardedSolver
 from bandit_utils.widgets.live import Live, slider
 
 PRIORS = {"Flat": (1, 1), "Good": (14, 6), "Wrong": (4, 16)}
@@ -74,7 +74,7 @@ def probability_matching(
         return steps
 
     def draw(left: Axes, right: Axes, t: int) -> str:
-        copies = Refereed(make_solver, len(arms), COPIES, np.random.default_rng(t))
+        copies = GuardedSolver(make_solver, len(arms), COPIES, np.random.default_rng(t))
         losses_and_wins = np.zeros((2, len(arms)))
         for action, reward in run()[:t]:
             copies.update(action.repeat(COPIES), reward.repeat(COPIES))

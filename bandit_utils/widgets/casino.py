@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from bandit_utils.arguments import whole_number
 from bandit_utils.bandits import BernoulliBandit
+from bandit_utils.guards.arguments import whole_number
 from bandit_utils.plots.style import BLUE, GREY, ORANGE, caption
 from bandit_utils.widgets.live import Live
 

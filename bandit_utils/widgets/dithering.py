@@ -6,8 +6,8 @@ import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.drifting import DriftingBandit
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.plots.style import BLACK, COLOURS, GREY, ORANGE, caption, legend_beside
 from bandit_utils.widgets.live import Live, slider
 

@@ -13,9 +13,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from bandit_utils.errors import BadArgument, CourseError, explain
+from bandit_utils.errors import BadArgument, CourseError
+from bandit_utils.guards.crashes import explain
+from bandit_utils.guards.limits import cpu_limit, few_lines_of_output
 from bandit_utils.plots.style import figure_options, new_axes
-from bandit_utils.restraint import cpu_limit, few_lines_of_output
 
 CPU_SECONDS = 60
 

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_utils.arrays import Floats, Ints
 from bandit_utils.bandits import BernoulliBandit
+from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.plots.style import BLACK, BLUE, ORANGE, caption, legend_beside
 from bandit_utils.simulation import simulate
 from bandit_utils.solvers import SolverFactory

@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from grading.course import Lesson
-from grading.student_copy import student_copy
+from grading.edition.student_copy import student_copy
+from grading.oracles.corpus import samples
 
-_HEADING = re.compile(r"^# %% (right|wrong): .*\n", re.MULTILINE)
 _DELIMITER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 _ESSAY = (
     "This answer is made up, for you to mark. It has *Markdown*, and maths such as "
@@ -39,20 +39,15 @@ class Copy:
             cell["source"] = answers.get(grade_id, cell["source"])
         return json.dumps(notebook, indent=1).encode()
 
-    def samples(self, exercise: str, kind: str) -> list[str]:
-        """The checkout's model-written "right" or "wrong" answers, if it has its tests."""
-        course = self.lesson.folder.parents[1]
-        path = course / "tests" / "corpus" / self.lesson.name / f"{exercise}.py"
-        _, *parts = _HEADING.split(path.read_text("utf-8") if path.is_file() else "")
-        pairs = zip(parts[::2], parts[1::2], strict=True)
-        return [source.strip() for found, source in pairs if found == kind]
+    def wrong(self, exercise: str) -> list[str]:
+        return [sample.source for sample in samples(self.lesson, exercise) if not sample.right]
 
     def mistaken(self, which: int, every: int) -> dict[str, str]:
         """The solution, with a wrong answer in place of every so many right ones."""
         wrong = {
-            exercise.id: samples[which % len(samples)]
+            exercise.id: sources[which % len(sources)]
             for exercise in self.lesson.exercises[::every]
-            if (samples := self.samples(exercise.id, "wrong"))
+            if (sources := self.wrong(exercise.id))
         }
         return self.solved | wrong
 
@@ -76,7 +71,7 @@ def made_up_class(
     }
     if capstone:
         contest, exercise = Copy(capstone[0]), capstone[1]
-        entries = [contest.solved[exercise], *contest.samples(exercise, "wrong")[:3]]
+        entries = [contest.solved[exercise], *contest.wrong(exercise)[:3]]
         for files, entry in zip(uploads.values(), entries, strict=False):
             files[contest.lesson.path.name] = contest.filled({exercise: entry})
     return uploads

@@ -6,7 +6,7 @@ from nbconvert.exporters import Exporter
 from traitlets.config import Config
 
 from grading.feedback.page import feedback_page
-from grading.results import read_results
+from grading.gradebook.results import read_results
 
 
 class FeedbackExporter(Exporter):

@@ -5,10 +5,9 @@ solution is there to be left in by mistake.
 """
 
 from grading.feedback.rendering import render
-from grading.results import Result
-from grading.totals import full_marks, total_points
+from grading.gradebook.results import LessonResult, full_marks, total_points
 
 
-def feedback_page(result: Result) -> str:
+def feedback_page(result: LessonResult) -> str:
     total, maximum = total_points(result), full_marks(result)
     return render("feedback.html", result=result, total=total, maximum=maximum)

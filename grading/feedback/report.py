@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from grading.feedback.rendering import render
-from grading.results import Result
+from grading.gradebook.results import LessonResult
 
 CAPSTONE = "capstone"
 _MOST_BARS = 12
@@ -45,7 +45,7 @@ class Tally:
 
 
 @dataclass(frozen=True, order=True)
-class Entry:
+class Place:
     """A line of the leaderboard."""
 
     regret: float
@@ -60,24 +60,23 @@ class LessonSummary:
     total: Tally = field(default_factory=Tally)
     exercises: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     written: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[Place] = field(default_factory=list)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: LessonResult) -> None:
         self.statuses[result.status] += 1
         self.total.add(result.auto_score, result.auto_max)
         for exercise in result.exercises:
-            mistake = _for_lecturer(exercise.summary)
-            self.exercises[exercise.id].add(exercise.score, exercise.max_score, mistake)
+            self.exercises[exercise.id].add(exercise.score, exercise.max_score, exercise.brief)
             figures = exercise.figures
             if exercise.id == CAPSTONE and "regret" in figures:
                 self.entries.append(
-                    Entry(figures["regret"], result.student, result.name, figures["standard_error"])
+                    Place(figures["regret"], result.student, result.name, figures["standard_error"])
                 )
         for answer in result.written:
             self.written[answer.id].add(answer.score, answer.max_score)
 
     @property
-    def leaderboard(self) -> list[tuple[int, Entry]]:
+    def leaderboard(self) -> list[tuple[int, Place]]:
         """Lowest regret first. Equal regrets share a rank."""
         ranks: dict[float, int] = {}
         return [
@@ -86,14 +85,7 @@ class LessonSummary:
         ]
 
 
-def _for_lecturer(summary: str) -> str:
-    """A check's message without the words that only the student needs."""
-    if summary.startswith("Not finished yet"):
-        return "not finished."
-    return summary.rpartition("with this mistake: ")[2]
-
-
-def class_report(results: Iterable[Result]) -> str:
+def class_report(results: Iterable[LessonResult]) -> str:
     lessons: dict[str, LessonSummary] = defaultdict(LessonSummary)
     for result in results:
         lessons[result.lesson].add(result)

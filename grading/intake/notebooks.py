@@ -26,8 +26,8 @@ _OTHER_FORMATS = {
 def read_notebook(data: bytes) -> Notebook:
     """Each cell's type, text, ids and pictures, as a notebook. Raises `Refused` with the cause.
 
-    Of the outputs, only the lines that say that a check passed are kept. Reading the result again
-    changes nothing.
+    Of the outputs, only such pictures and the lines that say that a check passed are kept. Reading
+    the result again changes nothing.
     """
     check_size(len(data))
     document = _parse(data)
@@ -49,13 +49,6 @@ def check_size(size: int) -> None:
         raise Refused(
             f"the file has {size // MB:,} MB, over the limit of {limits.FILE_BYTES // MB} MB"
         )
-
-
-def grade_id_of(cell: dict[str, Any]) -> str | None:
-    found: Any = cell
-    for key in ("metadata", "nbgrader", "grade_id"):
-        found = found.get(key) if isinstance(found, dict) else None
-    return _clean(found) if isinstance(found, str) else None
 
 
 def _parse(data: bytes) -> Any:
@@ -103,11 +96,15 @@ def _kept(cell: Cell, number: int) -> dict[str, Any]:
         "metadata": {"nbgrader": {"grade_id": _clean(cell.grade_id)}} if cell.grade_id else {},
         "source": _clean(cell.source),
     }
+    pictures = {_clean(name): _clean(text) for name, text in cell.attachments.items()}
     if cell.kind == "code":
         lines = dict.fromkeys(f"{line[0]}\n" for line in PASSED.finditer(cell.printed))
         passed = {"output_type": "stream", "name": "stdout", "text": "".join(lines)}
-        return kept | {"outputs": [passed] if lines else [], "execution_count": None}
-    pictures = {_clean(name): _clean(text) for name, text in cell.attachments.items()}
+        shown = [
+            {"output_type": "display_data", "data": {"image/png": text}, "metadata": {}}
+            for text in pictures.values()
+        ]
+        return kept | {"outputs": shown + [passed] * bool(lines), "execution_count": None}
 
     def attach(picture: re.Match[str]) -> str:
         pictures[name := f"pasted-{len(pictures) + 1}"] = picture[1]

@@ -4,20 +4,21 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bandit_utils.notebook import side_files
 from bandit_utils.notebook.cells import cells_of
+from bandit_utils.notebook.recognition import Recogniser
 from grading.course import Lesson
 from grading.intake.files import File, walk
+from grading.intake.hand_in import is_document, with_side_files
 from grading.intake.limits import Refused
+from grading.intake.names import lesson_named_by
 from grading.intake.notebooks import Notebook, read_notebook
 from grading.intake.owners import Owner, owners
-from grading.intake.recognition import Recogniser
-from grading.work import is_document, with_side_files
 
 # Browsers and mail programs add an extension to a notebook, or take it away.
 _MAY_BE_NOTEBOOK = re.compile(r".*\.ipynb.*|.*\.json|.*\.txt|[^.]*", re.IGNORECASE)
@@ -96,18 +97,19 @@ class _Upload:
 
 def collect(source: Path, work: Path, lessons: Sequence[Lesson]) -> Intake:
     """Read a folder or a zip, which stays as it is. Each notebook's text is kept in `work`."""
-    recogniser = Recogniser(lessons)
+    known = {lesson.name: lesson for lesson in lessons}
+    recogniser = Recogniser({lesson.name: lesson.cells for lesson in lessons})
     uploads, ignored = [], []
     try:
         for file, read in walk(source, work):
             if file.clutter:
                 ignored.append(Ignored(file.path, file.clutter))
             else:
-                uploads.append(_examine(file, read, recogniser, work))
+                uploads.append(_examine(file, read, known, recogniser, work))
     except Refused as refusal:
         raise Refused(f"Cannot read {source}: {refusal.summary}.") from None
 
-    owner_of = owners({u.file.parts: u.lesson for u in uploads}, recogniser.names)
+    owner_of = owners({u.file.parts: u.lesson for u in uploads}, known)
     by_student = defaultdict(list)
     for upload in uploads:
         if owner := owner_of.get(upload.file.parts):
@@ -130,8 +132,14 @@ def collect(source: Path, work: Path, lessons: Sequence[Lesson]) -> Intake:
     return Intake(tuple(submissions), tuple(unused))
 
 
-def _examine(file: File, read: Callable[[], bytes], recogniser: Recogniser, work: Path) -> _Upload:
-    named = recogniser.by_name(file.parts)
+def _examine(
+    file: File,
+    read: Callable[[], bytes],
+    known: Mapping[str, Lesson],
+    recogniser: Recogniser,
+    work: Path,
+) -> _Upload:
+    named = lesson_named_by(file.parts, known)
     if file.problem:
         return _Upload(file, named, file.problem)
     data = b""
@@ -147,11 +155,11 @@ def _examine(file: File, read: Callable[[], bytes], recogniser: Recogniser, work
         content = _keep(data, work) if len(data) <= side_files.MOST_BYTES else None
         remains = _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]) and recogniser.by_remains(data)
         return _Upload(file, remains or named, refusal.summary, content=content)
-    lesson = recogniser.by_content(notebook)
+    lesson = recogniser.by_content(cells := cells_of(notebook))
     if lesson is None:
         return _Upload(file, named, "the notebook is none of this course's lessons")
     text = _keep(json.dumps(notebook).encode(), work)
-    return _Upload(file, lesson, "", text, recogniser.answered(notebook, lesson))
+    return _Upload(file, lesson, "", text, known[lesson].outline.answered_in(cells))
 
 
 def _keep(data: bytes, work: Path) -> Path:
@@ -178,7 +186,7 @@ def _with_side_files(
     documents = {
         upload.file_name
         for upload in uploads
-        if upload.is_side_file and upload.lesson in (None, chosen.lesson)
+        if not upload.text and upload.lesson in (None, chosen.lesson)
         if is_document(upload.file_name) and upload.file.path not in used
     }
     return with_side_files(notebook, files, documents), used

@@ -4,10 +4,10 @@ import argparse
 from pathlib import Path
 
 from grading.errors import Refusal
+from grading.intake.names import printable
+from grading.lms.export import LARGEST_BYTES
 from grading.lms.filling import Outcome, fill
 from grading.lms.layouts import recognise
-from grading.lms.sheet import LARGEST_BYTES
-from grading.text import printable
 from grading.workspace import Workspace
 
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from grading.errors import Refusal
+from grading.lms.export import number
 from grading.lms.layouts import Layout, Member
-from grading.lms.sheet import number
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from grading.errors import Refusal
-from grading.gradebook import opened
+from grading.gradebook.book import opened
+from grading.gradebook.results import LessonResult, full_marks, read_results, total_points
 from grading.lms.filling import Total
-from grading.results import Result, read_results
-from grading.totals import full_marks, total_points
 
 
 @dataclass(frozen=True)
@@ -35,7 +34,7 @@ def gather(db_url: str, wanted: Sequence[str]) -> Assignment:
     return Assignment(lessons, sum(maxima.values()), totals)
 
 
-def total(student: str, results: list[Result], lessons: Sequence[str]) -> Total:
+def total(student: str, results: list[LessonResult], lessons: Sequence[str]) -> Total:
     missing = sorted(set(lessons) - {result.lesson for result in results})
     if not missing:  # Otherwise an unreadable file of no known lesson may be the missing one.
         results = [result for result in results if result.lesson]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grading.errors import Refusal
-from grading.lms.sheet import SEPARATORS, Row, Sheet, number
-from grading.text import letters
+from grading.intake.names import letters
+from grading.lms.export import SEPARATORS, Export, Row, number
 
 _PARTICIPANT = re.compile(r"\D*[^\d\s]\s*(\d+)")
 _CANVAS_ASSIGNMENT = re.compile(r".*\(\d+\)")
@@ -29,7 +29,7 @@ class Member:
 @dataclass(frozen=True)
 class Layout:
     system: str
-    sheet: Sheet
+    sheet: Export
     members: list[Member]
     column: int
     title: str
@@ -40,7 +40,7 @@ class Layout:
 def recognise(data: bytes, lessons: Sequence[str], column: str | None) -> Layout:
     """The layout of an export. `column` is part of the title of the column to fill."""
     for separator in SEPARATORS:
-        sheet = Sheet.parse(data, separator)
+        sheet = Export.parse(data, separator)
         layout = _canvas(sheet, lessons, column) or _studon(sheet, column) or _moodle(sheet, column)
         if layout:
             return layout
@@ -51,7 +51,7 @@ def recognise(data: bytes, lessons: Sequence[str], column: str | None) -> Layout
     )
 
 
-def _table(sheet: Sheet, *required: str) -> tuple[Row, dict[str, int], list[Row]] | None:
+def _table(sheet: Export, *required: str) -> tuple[Row, dict[str, int], list[Row]] | None:
     """The first row with these titles, the column of each of its titles, and the rows below."""
     for index, row in enumerate(sheet.rows):
         columns = {_plain(title): column for column, title in enumerate(row.cells)}
@@ -64,7 +64,7 @@ def _cell(row: Row, columns: dict[str, int], *titles: str) -> str:
     return " ".join(row[columns[title]] for title in titles if title in columns)
 
 
-def _canvas(sheet: Sheet, lessons: Sequence[str], wanted: str | None) -> Layout | None:
+def _canvas(sheet: Export, lessons: Sequence[str], wanted: str | None) -> Layout | None:
     table = _table(sheet, "id", "sis login id") or _table(sheet, "id", "section")
     if table is None:
         return None
@@ -102,7 +102,7 @@ def _canvas_column(header: Row, members: list[Member], lessons: Sequence[str]) -
     return named[0]
 
 
-def _studon(sheet: Sheet, wanted: str | None) -> Layout | None:
+def _studon(sheet: Export, wanted: str | None) -> Layout | None:
     table = _table(sheet, "update", "usr_id", "mark")
     if table is None:
         return None
@@ -121,7 +121,7 @@ def _studon(sheet: Sheet, wanted: str | None) -> Layout | None:
     return Layout("StudOn", sheet, members, column, header[column], "", columns["update"])
 
 
-def _moodle(sheet: Sheet, wanted: str | None) -> Layout | None:
+def _moodle(sheet: Export, wanted: str | None) -> Layout | None:
     """Moodle translates every title, so its columns are found by what they hold."""
     rows = [row for row in sheet.rows if sum(bool(cell.strip()) for cell in row.cells) >= 3]
     first = 0 if not rows else next(c for c, cell in enumerate(rows[-1].cells) if cell.strip())

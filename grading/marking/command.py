@@ -31,9 +31,9 @@ def _mark(args: argparse.Namespace) -> None:
             f"The mark schemes were in {workspace.course}, which has moved. "
             "Repeat `bandit-grade run` with --course set to the checkout."
         )
-    from grading.marking.follower import following  # Seconds of imports.
+    from grading.marking.auto_export import exporting  # Seconds of imports.
     from grading.marking.server import serve
 
-    with following(workspace):
+    with exporting(workspace):
         serve(workspace, args.port, open_browser=not args.no_browser)
     print(f"Your marks are in {workspace.out / 'grades.csv'}.")

@@ -16,8 +16,7 @@ from traitlets.config import Config
 
 from grading.course import Lesson
 from grading.feedback.text import bare_question, prose
-from grading.intake.notebooks import grade_id_of
-from grading.results import read_results
+from grading.gradebook.results import read_results
 
 _SCHEME_FENCE = re.compile(r"^=== (BEGIN|END) MARK SCHEME ===$", re.MULTILINE)
 _STUDENTS_WORDS = ("student", "first_name", "last_name", "notebook_path")
@@ -32,8 +31,10 @@ class ArrangeForMarking(Preprocessor):
         self, nb: NotebookNode, resources: dict[str, Any]
     ) -> tuple[NotebookNode, dict[str, Any]]:
         lesson = Lesson(Path(self.course) / "solutions" / resources["assignment_id"])
-        schemes = {grade_id_of(cell): cell.source for cell in lesson.notebook.cells}
-        graded = {grade_id_of(c): c for c in nb.cells if is_grade(c) or is_solution(c)}
+        schemes = {cell.grade_id: cell.source for cell in lesson.cells}
+        graded = {
+            c.metadata.nbgrader.grade_id: c for c in nb.cells if is_grade(c) or is_solution(c)
+        }
         db_url = self.config.CourseDirectory.db_url
         [result] = read_results(db_url, lesson.name, resources["student"])
         nb.cells = []

@@ -6,7 +6,7 @@ from scipy.optimize import brentq
 from scipy.stats import beta, binom
 
 from bandit_utils import bernoulli_kl
-from bandit_utils.arrays import Floats, Ints
+from bandit_utils.guards.arrays import Floats, Ints
 
 # The chance that one layer fails a right answer. A test cell runs each of its layers twice,
 # visibly and hidden, so up to four layers keep it below one in a million.

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils.arrays import Floats, Ints
-from bandit_utils.checks.contexts import ContextSituation
+from bandit_utils.checks.situations import ContextSituation
+from bandit_utils.guards.arrays import Floats, Ints
 from grading.oracles.histories import Histories, random_histories
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils.arrays import Bools, Floats, Ints
-from bandit_utils.checks.decisions import Decisions
+from bandit_utils.checks.layers.decisions import Decisions
+from bandit_utils.guards.arrays import Bools, Floats, Ints
 from grading.oracles.chance import FALSE_FAILURE, count_limits
 from grading.oracles.histories import Histories
 
@@ -42,16 +42,16 @@ def record_decisions(
 ) -> Decisions:
     """`forms` are the accepted forms, the lesson's own first.
 
-    A mistake is its description and a rule that makes it. Several may share a description, and
+    A mistake is its id and a rule that makes it. Several may share an id, and
     the first that fits is named. `near` are rules that are only just wrong. They pull the choice
     of histories towards the decision boundaries, where unforeseen mistakes show.
     """
-    descriptions = [description for description, _ in mistakes]
+    ids = [id for id, _ in mistakes]
     rules = [*forms, *(rule for _, rule in mistakes), *near]
     named = range(len(forms), len(forms) + len(mistakes))
     # Catching a mistake matters more than telling it from another.
     weights = dict.fromkeys(product(range(len(forms)), range(len(forms), len(rules))), 10)
-    for (a, first), (b, second) in combinations(zip(named, descriptions, strict=True), 2):
+    for (a, first), (b, second) in combinations(zip(named, ids, strict=True), 2):
         if first != second:
             weights[a, b] = 1
     risk = FALSE_FAILURE / sum(s.keep * s.histories.n_arms for s in settings)
@@ -73,7 +73,7 @@ def record_decisions(
                 mistakes=bounds[named],
             )
         )
-    return Decisions(situations, descriptions, int(rng.integers(2**62)))
+    return Decisions(situations, ids, int(rng.integers(2**62)))
 
 
 def _chances(verdict: Bools | Floats) -> Floats:

@@ -8,26 +8,29 @@ from typing import Any
 import numpy as np
 from scipy.stats import betabinom
 
-from bandit_utils.arrays import Floats
-from bandit_utils.checks.exploring import N_ACTIONS, Behaviour, Outing, Script
+from bandit_utils.checks.layers.score_band import ScoreBand
+from bandit_utils.checks.layers.values import ClassCalls, Values
 from bandit_utils.deep.blocks import Blocks
+from bandit_utils.deep.calls import N_ACTIONS
+from bandit_utils.deep.trials import WorldTrial
 from bandit_utils.deep.worlds import Maze, World
+from bandit_utils.guards.arrays import Floats
 from grading.oracles.chance import FALSE_FAILURE
 from grading.oracles.values import record_values
 
 N_RUNS, REFERENCE_RUNS, RANK = 24, 48, 3
 
 
-def record_script(
-    method: str,
+def record_calls(
+    through: ClassCalls,
     right: type,
     calls: Sequence[dict[str, Any]],
     mistakes: Sequence[tuple[str, type]],
-) -> Script:
-    """Like `record_values`, for classes. A call holds the arguments of the script's player."""
-    play = Script.player(method)
-    wrong = [(description, partial(play, kind)) for description, kind in mistakes]
-    return Script(method, record_values(partial(play, right), calls, wrong, (1e-4, 1e-9)))
+) -> Values:
+    """Like `record_values`, for classes. A call holds the arguments of `through`."""
+    wrong = [(id, partial(through, kind)) for id, kind in mistakes]
+    values = record_values(partial(through, right), calls, wrong, (1e-4, 1e-9))
+    return replace(values, through=through)
 
 
 def with_method(stub: type, name: str, body: Callable[..., Any], **keywords: Any) -> type:
@@ -38,7 +41,7 @@ def with_method(stub: type, name: str, body: Callable[..., Any], **keywords: Any
 def walk(
     rng: np.random.Generator, choices: Floats, steps: int, n_runs: int, **options: Any
 ) -> dict[str, Any]:
-    """A call for a script, whose pictures are drawn from the rows of `choices`."""
+    """A call for `BonusSteps`, whose pictures are drawn from the rows of `choices`."""
     return {
         "pictures": choices[rng.integers(len(choices), size=(steps + 1, n_runs))],
         "actions": rng.integers(N_ACTIONS, size=(steps, n_runs)),
@@ -63,16 +66,18 @@ def record_behaviour(
     world: World | Blocks,
     steps: int = 300,
     **options: Any,
-) -> Behaviour:
+) -> ScoreBand:
     """Limits from the third lowest and third highest score of the solution's own runs.
 
     A right answer's runs and these are exchangeable. So the number of its runs beyond either limit
     is beta-binomial whatever the scores' distribution, and ties only make it smaller.
     """
-    outing = Outing(role, world, options, steps, N_RUNS, int(rng.integers(2**62)))
-    scores = np.sort(replace(outing, n_runs=REFERENCE_RUNS, seed=outing.seed + 1).scores(right))
+    trial = WorldTrial(role, world, options, steps, N_RUNS, int(rng.integers(2**62)))
+    scores = np.sort(replace(trial, n_runs=REFERENCE_RUNS, seed=trial.seed + 1).scores(right))
     tail = betabinom.pmf(
         np.arange(N_RUNS, -1, -1), N_RUNS, RANK, REFERENCE_RUNS + 1 - RANK
     ).cumsum()
     most = N_RUNS - int(np.sum(tail <= FALSE_FAILURE / 2))
-    return Behaviour(outing, float(scores[RANK - 1]), float(scores[-RANK]), most)
+    # Scores are whole numbers, so "not below the low limit" is "above one less".
+    levels = np.array([scores[RANK - 1] - 1, scores[-RANK]], dtype=float)
+    return ScoreBand(trial, levels, np.array([N_RUNS - most, 0]), np.array([N_RUNS, most]))

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils.arrays import Bools, Floats, Ints
-from bandit_utils.checks.decisions import Situation
+from bandit_utils.checks.situations import Situation
+from bandit_utils.guards.arrays import Bools, Floats, Ints
 
 # Scores this close count as tied, so that no verdict hangs on rounding, even in single precision.
 TIE = 1e-5

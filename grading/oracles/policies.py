@@ -9,10 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betainc
 
-from bandit_utils.arrays import Bools, Floats, Ints
-from bandit_utils.checks.decisions import Decisions, Situation
-from bandit_utils.checks.policies import PARTS, GameSituation, GameTrial, SampledSituation
-from bandit_utils.checks.regret import RegretBand
+from bandit_utils.checks.game_situations import PARTS, GameSituation, SampledSituation
+from bandit_utils.checks.layers.decisions import Decisions
+from bandit_utils.checks.layers.score_band import ScoreBand
+from bandit_utils.checks.situations import Situation
+from bandit_utils.checks.trials import GameTrial
+from bandit_utils.guards.arrays import Bools, Floats, Ints
 from bandit_utils.roulette import LEAVE, N_ACTIONS, PRIZES, Policy, Wheel
 from bandit_utils.roulette.policies import PolicyFactory
 from grading.oracles.decisions import Rule, Setting, record_decisions
@@ -139,7 +141,7 @@ def record_draws(
 
 def record_play(
     rng: np.random.Generator, forms: Sequence[PolicyFactory], **parameters: Any
-) -> RegretBand:
+) -> ScoreBand:
     """A band for the regret of short experiments, on a wheel whose cheat is easier to find."""
     wheel = Wheel(round(rng.uniform(0.04, 0.06), 3))
     trial = GameTrial(wheel, 40, 120, parameters, int(rng.integers(2**52)))
@@ -163,7 +165,7 @@ def _pick(
     def on_games(rule: Rule) -> Callable[..., Bools | Floats]:
         return lambda games, **parameters: rule(games.books, **parameters)
 
-    wrong = [(description, on_games(rule)) for description, rule in mistakes]
+    wrong = [(id, on_games(rule)) for id, rule in mistakes]
     return record_decisions(rng, settings, [*map(on_games, forms)], wrong, [*map(on_games, near)])
 
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import runpy
+import tomllib
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,7 +27,16 @@ def make_oracle(folder: Path, exercise: str, seed: str) -> Oracle:
     """The oracle of `exercise` for `seed`. The seed is hashed, so no stream gives it away."""
     digest = hashlib.sha256(f"{seed}/{exercise}".encode()).digest()
     with np.errstate(all="ignore"):
-        return oracle_makers(folder)[exercise](np.random.default_rng(int.from_bytes(digest)))
+        oracle = oracle_makers(folder)[exercise](np.random.default_rng(int.from_bytes(digest)))
+    known = wording(folder)
+    ids = (id for layer in oracle.layers.values() for id in getattr(layer, "mistakes", ()))
+    return replace(oracle, wording={id: known[id] for id in ids if id in known})
+
+
+def wording(folder: Path) -> Mapping[str, str]:
+    """What to say of each of the lesson's mistakes. One that is not listed speaks for itself."""
+    path = folder / "mistakes.toml"
+    return tomllib.loads(path.read_text("utf-8")) if path.is_file() else {}
 
 
 def solution(beside: str | Path, name: str) -> Any:

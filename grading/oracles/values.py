@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from bandit_utils.checks.values import Values
+from bandit_utils.checks.layers.values import Values
 
 
 def record_values(
@@ -15,11 +15,11 @@ def record_values(
 ) -> Values:
     """`calls` go from the simplest up, and each gives its arguments by name, in order.
 
-    A mistake is its description and a function that makes it. Several may share a description.
+    A mistake is its id and a function that makes it. Several may share an id.
     """
 
     def results(function: Callable[..., Any]) -> list[Any]:
         return [function(*copy.deepcopy(list(call.values()))) for call in calls]
 
-    wrong = [(description, results(function)) for description, function in mistakes]
-    return Values(calls, results(right), wrong, tolerance)
+    ids, mistaken = [id for id, _ in mistakes], [results(function) for _, function in mistakes]
+    return Values(calls, results(right), ids, mistaken, tolerance)

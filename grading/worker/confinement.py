@@ -27,7 +27,7 @@ _SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom")
 _HARMLESS_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-    getdents64 getcwd mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    getdents64 getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise futex set_robust_list rseq exit exit_group
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall setitimer
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
@@ -69,7 +69,7 @@ def require_support() -> None:
 
 
 class Confinement:
-    """Prepared once in the zygote, and entered by each worker."""
+    """Prepared once in the fork server, and entered by each worker."""
 
     def __init__(self) -> None:
         require_support()
@@ -84,6 +84,7 @@ class Confinement:
         ctypes.set_errno(0)
         read = FSAccess.READ_FILE | FSAccess.READ_DIR
         make = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
+        make |= FSAccess.REFER & FSAccess.all()  # To move a file from one folder to another.
         write = FSAccess.WRITE_FILE | (FSAccess.TRUNCATE & FSAccess.all())
         files = Ruleset()
         files.allow(*self._folders, rules=read)

@@ -8,21 +8,14 @@ from typing import Any, NoReturn, Self, get_args
 
 import numpy as np
 
-from bandit_utils.errors import (
-    CRASHED,
-    AnswerError,
-    CheckFailed,
-    CourseError,
-    Unavailable,
-    Unfinished,
-    explain,
-)
+from bandit_utils.errors import AnswerError, CheckFailed, CourseError, Unavailable, Unfinished
+from bandit_utils.guards.crashes import CRASHED, explain
+from bandit_utils.guards.own_work import OWN_WORK
 from bandit_utils.notebook.kernel import CellResult, Ended, ErrorKind, Exhausted, OnCheck, Stalled
 from bandit_utils.notebook.side_files import Files
-from bandit_utils.withholding import WITHHELD
 from grading.worker import limits
-from grading.worker.line import Line, TooIdle, TooSlow
-from grading.worker.nursery import Nursery
+from grading.worker.connection import Connection, TooIdle, TooSlow
+from grading.worker.fork_client import ForkServer
 from grading.worker.wire import Codec, Handle
 
 _DETAIL_CHARACTERS = 2000
@@ -32,12 +25,13 @@ _GARBLED = "Your code sent the grader something that it cannot read."
 
 # A worker only picks among these. Text of its own could carry a hidden input into the feedback.
 _ERRORS: dict[str, Callable[[str], CourseError]] = {
-    "crash": partial(AnswerError, CRASHED),
-    "unavailable": partial(Unavailable, CRASHED),
+    "crash": partial(AnswerError, CRASHED, mistake="crash"),
+    "unavailable": partial(Unavailable, CRASHED, mistake="unavailable"),
     "unfinished": partial(Unfinished, "Not finished yet: your code still raises Unfinished."),
-    "withheld": partial(
+    "own_work": partial(
         CheckFailed,
         "Your answer calls the course's own version. This exercise is to build it yourself.",
+        mistake="not_own_work",
     ),
 }
 
@@ -45,9 +39,9 @@ _ERRORS: dict[str, Callable[[str], CourseError]] = {
 class Worker:
     """One confined process with one notebook in it. It is a `Kernel`."""
 
-    def __init__(self, nursery: Nursery, files: Files) -> None:
+    def __init__(self, forks: ForkServer, files: Files) -> None:
         self.calls = 0
-        self._nursery, self._files = nursery, files
+        self._forks, self._files = forks, files
         self._codec = Codec(self._lend, partial(Remote, self))
         self._callbacks: list[Callable[..., Any]] = []
         self._callback_error: Exception | None = None
@@ -57,11 +51,11 @@ class Worker:
         self._too_slow = "Your code kept the grader waiting."
         self._variable_bytes = 0
         self._running = True
-        self._line = Line(*nursery.start())
+        self._connection = Connection(*forks.start())
 
     def __enter__(self) -> Self:
         try:
-            self._line.receive()  # The worker speaks first, once it is confined.
+            self._connection.receive()  # The worker speaks first, once it is confined.
             # A name that is no valid path here only leaves the notebook without that file.
             with suppress(AnswerError):
                 self._ask(["files", dict(self._files)])
@@ -77,12 +71,12 @@ class Worker:
 
     def run(self, source: str, seconds: float, on_check: OnCheck) -> CellResult:
         request: list[Any] = ["run", source]
-        with self._line.metered(seconds) as meter:
+        with self._connection.metered(seconds) as meter:
             while True:
                 self._too_slow = f"It used more than {seconds:g} seconds of CPU time."
-                before = self._line.memory
+                before = self._connection.memory
                 reply = self._exchange(request)
-                self._count_variables(self._line.memory - before)
+                self._count_variables(self._connection.memory - before)
                 match reply:
                     case ["check", str(exercise), answer]:
                         on_check(exercise, answer if isinstance(answer, Remote) else None)
@@ -113,7 +107,7 @@ class Worker:
             f"Your code used more than its {cpu_budget:g} seconds of CPU time. "
             "Look for a loop that never ends."
         )
-        with self._line.metered(limits.CPU_SHARE * cpu_budget):
+        with self._connection.metered(limits.CPU_SHARE * cpu_budget):
             self._ask(["seed"])
             try:
                 yield
@@ -125,12 +119,13 @@ class Worker:
             try:
                 self._ask(["sync"])
             except CourseError as late:  # From the last `update`, whose input may be a hidden one.
-                raise type(late)(late.summary) from None
+                late.detail = ""
+                raise
         self._count_files()
 
     def _count_files(self) -> None:
-        """The zygote's own rounds come a moment later, when the blame would fall elsewhere."""
-        if self._nursery.is_greedy():
+        """The fork server's own rounds come a moment later, when the blame would fall elsewhere."""
+        if self._forks.is_greedy():
             self._fail(None)
 
     def _count_variables(self, growth: int) -> None:
@@ -142,7 +137,7 @@ class Worker:
     def call(self, number: int, method: str | None, /, *args: Any, **kwargs: Any) -> Any:
         self.calls += 1
         dropped, self._dropped = self._dropped, []
-        call = [number, method, list(args), kwargs, WITHHELD.get(), dropped]
+        call = [number, method, list(args), kwargs, OWN_WORK.get(), dropped]
         # Most calls are updates, which return nothing. Not waiting for them halves the round
         # trips, and an error in one is raised by the next call. But a callback needs a listener.
         if method == "update" and not (self._callbacks or kwargs) and all(map(_is_array, args)):
@@ -163,10 +158,10 @@ class Worker:
                     most = limits.MEMORY_BYTES // limits.MB
                     self._fail(Exhausted(f"Your code asked for more than {most} MB of memory."))
                 case ["raise", str(kind), str(detail)] if kind in _ERRORS:
-                    error = _ERRORS[kind](detail[:_DETAIL_CHARACTERS])
-                    if isinstance(error, Unavailable):
-                        self._unavailable = error
-                    raise error
+                    error = partial(_ERRORS[kind], detail[:_DETAIL_CHARACTERS])
+                    if kind == "unavailable":
+                        self._unavailable = error()  # One that no check has added to.
+                    raise error()
                 case ["callback", int(number), list(args), dict(kwargs)]:
                     request = self._call_back(number, args, kwargs)
                 case _:
@@ -178,10 +173,10 @@ class Worker:
             raise self._fault
         try:
             data = self._codec.encode(request)
-            self._line.send(data, now=request[0] != "tell")
+            self._connection.send(data, now=request[0] != "tell")
             if request[0] == "tell":
                 return None
-            body = self._line.receive()
+            body = self._connection.receive()
         except EOFError:
             self._fail(None)
         except TooSlow:
@@ -210,7 +205,7 @@ class Worker:
         return Handle(len(self._callbacks) - 1)
 
     def _fail(self, fault: Exception | None) -> NoReturn:
-        # Until the zygote has answered, any failure is the grader's.
+        # Until the fork server has answered, any failure is the grader's.
         self._fault = RuntimeError("the process that starts the workers is gone")
         ending = self._stop()
         self._fault = fault or self._cause(ending)
@@ -226,9 +221,9 @@ class Worker:
     def _stop(self) -> str:
         self._running = False
         try:
-            return self._nursery.stop()
+            return self._forks.stop()
         finally:
-            self._line.close()
+            self._connection.close()
 
 
 def _is_array(value: object) -> bool:

@@ -11,7 +11,7 @@ from bandit_utils.checks.visible import ORACLES
 from bandit_utils.errors import CourseError
 from grading.errors import Refusal
 from grading.worker.confinement import LIBRARIES, WAYS_OUT, readable_folders, require_support
-from grading.worker.nursery import Nursery
+from grading.worker.fork_client import ForkServer
 from grading.worker.proxy import Worker
 
 _PROBE = """
@@ -38,7 +38,7 @@ def require_confinement(*private: Path) -> None:
             if path.resolve().is_relative_to(folder):
                 raise Refusal(f"Students' code may read {folder}, so move {path} out of it.")
     try:
-        with Worker(Nursery.shared(), {}) as worker:
+        with Worker(ForkServer.shared(), {}) as worker:
             _probe(worker, [path.resolve() for path in private if path.exists()])
     except (CourseError, RuntimeError, EOFError, OSError) as error:
         raise Refusal(f"A confined worker does not run here: {error}. {WAYS_OUT}") from error

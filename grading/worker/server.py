@@ -11,10 +11,11 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from bandit_utils.errors import CheckFailed, Unavailable, Unfinished, explain
+from bandit_utils.errors import CheckFailed, Unavailable, Unfinished
+from bandit_utils.guards.crashes import explain
+from bandit_utils.guards.own_work import OWN_WORK, own_work_only
 from bandit_utils.notebook.shell import Shell, seed_global_generators
 from bandit_utils.notebook.side_files import Files, write_files
-from bandit_utils.withholding import WITHHELD, withheld
 from grading.worker import limits
 from grading.worker.wire import HEADER, Codec, Handle
 
@@ -22,7 +23,7 @@ _OWN_FOLDER = str(Path(__file__).parent)
 _MOST_TEXT = limits.REPLY_BYTES // 8
 
 
-class Server:
+class WorkerServer:
     def __init__(self, reader: BinaryIO, writer: BinaryIO, shell: Shell) -> None:
         self._reader, self._writer, self._shell = reader, writer, shell
         self._numbers = count()
@@ -32,7 +33,8 @@ class Server:
     def serve(self) -> None:
         """Answer until the judge hangs up. A SystemExit from the student's code ends it too."""
         self._send(self._codec.encode(["return", None]))
-        self._answer()
+        with self._shell.in_charge():
+            self._answer()
 
     def _answer(self) -> None:
         """Until the judge resumes the cell that has called `check`."""
@@ -61,13 +63,13 @@ class Server:
                 failure = None
 
     def _run(self, source: str) -> list[str | None]:
-        WITHHELD.set(False)
+        OWN_WORK.set(False)
         result = self._shell.run(source, 0, self._on_check)
         return [result.error, result.detail[:_MOST_TEXT]]
 
     def _on_check(self, exercise: str, answer: Any) -> None:
         self._send(self._codec.encode(["check", exercise, self._lend_if_any(answer)]))
-        with withheld(False):
+        with own_work_only(False):
             self._answer()
 
     def _do(
@@ -76,13 +78,13 @@ class Server:
         method: str | None,
         args: list[Any],
         kwargs: dict[str, Any],
-        is_withheld: bool,
+        is_own_work: bool,
         dropped: list[int],
     ) -> Any:
         target = self._lent[number]
         for unused in dropped:
             self._lent.pop(unused, None)
-        WITHHELD.set(is_withheld)
+        OWN_WORK.set(is_own_work)
         with np.errstate(all="ignore"):  # As in every check, whatever the notebook has set.
             result = (target if method is None else getattr(target, method))(*args, **kwargs)
         if method == "update":
@@ -132,7 +134,7 @@ class Server:
 
 def _receive_files(files: Files) -> None:
     write_files(files, Path.cwd())
-    sys.path.insert(0, str(Path.cwd()))
+    sys.path.insert(0, "")
     sys.dont_write_bytecode = True  # It would count against the scratch folder.
 
 
@@ -150,5 +152,5 @@ def _report(error: BaseException) -> list[str]:
     elif isinstance(explained, Unavailable):
         kind = "unavailable"
     else:
-        kind = "withheld" if isinstance(explained, CheckFailed) and WITHHELD.get() else "crash"
+        kind = "own_work" if isinstance(explained, CheckFailed) and OWN_WORK.get() else "crash"
     return ["raise", kind, (explained.detail or str(explained))[:_MOST_TEXT]]

@@ -19,12 +19,10 @@ from grading.oracles import (
     record_values,
     solution,
 )
-from grading.oracles.floor import record_floor
+from grading.oracles.regret import record_lower_bound
 
 COPIES = 1500
 SIGNED = (-1, -0.25, 0.5, 1)
-TOTALS = "it compares total rewards in place of means."
-NEVER = "it never explores."
 
 
 def leaders(h, score=lambda h: h.estimates):
@@ -73,39 +71,24 @@ def coin_mistakes(rate):
         return (1 - share) * leaders(h) + slices
 
     return [
-        (NEVER, rule(lambda e: 0)),
-        ("the coin is inverted: it explores with probability 1 − ε.", rule(lambda e: 1 - e)),
-        *(
-            ("the coin is drawn from a normal distribution. Use rng.random.", rule(coin))
-            for coin in (ndtr, lambda e: ndtr(min(e, 1)))
-        ),
+        ("never_explores", rule(lambda e: 0)),
+        ("coin_inverted", rule(lambda e: 1 - e)),
+        *(("normal_coin", rule(coin)) for coin in (ndtr, lambda e: ndtr(min(e, 1)))),
         (
-            "exploring leaves out the greedy arm. It must draw from all the arms.",
+            "explores_without_greedy",
             rule(explore=lambda greedy: (1 - greedy) / (greedy.shape[1] - 1)),
         ),
-        (
-            "exploring never draws the last arm. rng.integers(K) already stops at K - 1.",
-            rule(explore=arms_but(-1)),
-        ),
-        ("exploring never draws arm 0.", rule(explore=arms_but(0))),
-        ("ties always go to the first arm, as with np.argmax.", rule(exploit=first)),
-        ("one random number is both the coin and the arm. Draw twice.", coin_as_arm),
-        (TOTALS, scoring(lambda h: h.totals)),
-        ("it exploits the lowest estimate.", scoring(lambda h: -h.estimates)),
-        (
-            "the estimate is divided by N a second time.",
-            scoring(lambda h: h.estimates / h.counts.clip(1)),
-        ),
-        (
-            "the estimates are cut to whole numbers by an integer array.",
-            scoring(lambda h: np.trunc(h.estimates)),
-        ),
-        (
-            "untried arms come first. Here their estimate is 0, like any other 0.",
-            scoring(lambda h: np.where(h.counts == 0, 9, h.estimates)),
-        ),
-        ("the running mean divides by the step count, not by N.", scoring(by_step_count)),
-        ("the mean divides by N + 1, not N.", scoring(lambda h: h.totals / (h.counts + 1))),
+        ("never_last_arm", rule(explore=arms_but(-1))),
+        ("never_arm_zero", rule(explore=arms_but(0))),
+        ("ties_first", rule(exploit=first)),
+        ("one_draw_for_both", coin_as_arm),
+        ("totals_for_means", scoring(lambda h: h.totals)),
+        ("lowest_estimate", scoring(lambda h: -h.estimates)),
+        ("divided_by_n_again", scoring(lambda h: h.estimates / h.counts.clip(1))),
+        ("whole_number", scoring(lambda h: np.trunc(h.estimates))),
+        ("untried_first", scoring(lambda h: np.where(h.counts == 0, 9, h.estimates))),
+        ("running_mean_by_steps", scoring(by_step_count)),
+        ("n_plus_one", scoring(lambda h: h.totals / (h.counts + 1))),
     ]
 
 
@@ -118,7 +101,7 @@ def floor_of(rng, epsilons, **parameters):
     """The floor under a solver that explores with `epsilons`, where greedy has little regret."""
     bandit = BernoulliBandit(rng.permutation([0.01, rng.uniform(0.9, 0.99)]).round(2))
     trial = new_trial(rng, bandit, len(epsilons), 200, **parameters)
-    return record_floor(trial, epsilons.sum() * bandit.gaps.mean())
+    return record_lower_bound(trial, epsilons.sum() * bandit.gaps.mean())
 
 
 def epsilon_greedy(rng):
@@ -141,12 +124,9 @@ def epsilon_greedy(rng):
     ]
     mistakes = [
         *coin_mistakes(rate),
-        ("ε is fixed at 0.1. Use self.epsilon.", lambda h, **_: mixed(h, 0.1)),
-        ("it always explores.", lambda h, **_: mixed(h, 1)),
-        (
-            "the coin comes up with probability ε/K. That is each arm's share, not the coin's.",
-            lambda h, **given: mixed(h, rate(h, **given) / h.n_arms),
-        ),
+        ("epsilon_fixed", lambda h, **_: mixed(h, 0.1)),
+        ("always_explores", lambda h, **_: mixed(h, 1)),
+        ("coin_over_k", lambda h, **given: mixed(h, rate(h, **given) / h.n_arms)),
     ]
     forms = [lambda h, **given: mixed(h, rate(h, **given))]
     trial = new_trial(rng, spread_arms(rng), 200, 150, epsilon=round(rng.uniform(0.2, 0.3), 2))
@@ -167,30 +147,24 @@ def annealed_epsilon_greedy(rng):
         ]
 
     wrong = {
-        "ε stays at 1. Take min, not max, and put brackets round t + 1.": lambda k, t: 1,
-        "ε does not fall with the updates. Take the time from self.t.": lambda k, t: k,
-        "ε is t/k, which is upside down.": lambda k, t: t / k,
-        "k is missing: ε is 1/t.": lambda k, t: 1 / t,
-        "k is fixed at 100. Use self.k.": lambda k, t: 100 / t,
-        "k // t rounds down. Use k / t.": lambda k, t: k // t,
-        "ε is k/(k + t), which is another schedule.": lambda k, t: k / (k + t),
-        "ε falls as k/t², which is too fast.": lambda k, t: k / t**2,
-        "ε falls as k/√t, which is too slow.": lambda k, t: k / t**0.5,
+        "epsilon_stays_one": lambda k, t: 1,
+        "epsilon_ignores_time": lambda k, t: k,
+        "epsilon_upside_down": lambda k, t: t / k,
+        "k_missing": lambda k, t: 1 / t,
+        "k_fixed": lambda k, t: 100 / t,
+        "floor_division": lambda k, t: k // t,
+        "k_over_k_plus_t": lambda k, t: k / (k + t),
+        "falls_too_fast": lambda k, t: k / t**2,
+        "falls_too_slowly": lambda k, t: k / t**0.5,
     }
     mistakes = [
         *((text, rule) for text, epsilon in wrong.items() for rule in schedules(epsilon)),
         *coin_mistakes(lambda h, k=100: k / (h.t + 1)),
         *(
-            (
-                "it takes the number of arms K for k. Use self.k.",
-                lambda h, rule=rule, **_: rule(h, k=h.n_arms),
-            )
+            ("arms_for_k", lambda h, rule=rule, **_: rule(h, k=h.n_arms))
             for rule in schedules(np.divide)
         ),
-        (
-            "t counts the pulls of all runs together. Take the time from self.t.",
-            schedules(lambda k, t: k / (t * 2 * COPIES))[0],
-        ),
+        ("time_of_all_runs", schedules(lambda k, t: k / (t * 2 * COPIES))[0]),
     ]
     pool = partial(random_histories, rng, all_tried=False, size=100)
     setting = partial(Setting, copies=COPIES)
@@ -245,25 +219,15 @@ def optimistic_greedy(rng):
         return lambda h, start=1: any_best(score(h, start))
 
     scores = {
-        "the start is ignored, so it is plain greedy.": lambda h, q: h.estimates,
-        "the start is forgotten at an arm's first reward. It must count as one pull for good.": (
-            lambda h, q: np.where(h.counts == 0, q, h.estimates)
-        ),
-        "the start is fixed at 1. Use self.start.": lambda h, q: hopeful(h, 1),
-        "the imaginary pull is missing from the count: it divides by N.": (
-            lambda h, q: (q + h.totals) / h.counts
-        ),
-        "it adds the start to the mean. Add it to the sum, self.totals.": (
-            lambda h, q: (q + h.estimates) / (1 + h.counts)
-        ),
-        "the start is missing from the sum, or stands outside the fraction.": (
-            lambda h, q: hopeful(h, 0)
-        ),
-        "the mean divides by the step count in place of the arm's pulls.": lambda h, q: h.totals,
-        "the brackets round 1 + N are missing.": lambda h, q: h.totals + h.counts,
-        "it adds a bonus to the plain mean, which is another rule.": (
-            lambda h, q: h.estimates + q / (1 + h.counts)
-        ),
+        "start_ignored": lambda h, q: h.estimates,
+        "start_forgotten": (lambda h, q: np.where(h.counts == 0, q, h.estimates)),
+        "start_fixed": lambda h, q: hopeful(h, 1),
+        "start_not_counted": (lambda h, q: (q + h.totals) / h.counts),
+        "start_added_to_mean": (lambda h, q: (q + h.estimates) / (1 + h.counts)),
+        "start_not_in_sum": (lambda h, q: hopeful(h, 0)),
+        "mean_by_steps": lambda h, q: h.totals,
+        "count_brackets": lambda h, q: h.totals + h.counts,
+        "bonus_for_start": (lambda h, q: h.estimates + q / (1 + h.counts)),
     }
     pool = partial(random_histories, rng, all_tried=False)
     settings = [
@@ -298,19 +262,13 @@ def exploration_slope(rng):
     sets = [[low, high], [middle, high, low], [high, low, high], [low, low], rng.normal(-1, 1, 7)]
     calls = [{"means": np.array(m), "epsilon": int(rng.integers(1, 10)) / 20} for m in sets]
     mistakes = [
-        ("it does not divide by the number of arms.", slope(np.sum)),
-        (
-            "it averages over the worse arms only. Exploring draws the best arm too.",
-            slope(lambda gaps: gaps.sum() / np.count_nonzero(gaps)),
-        ),
-        (
-            "it divides by K − 1. Exploring draws the best arm too.",
-            slope(lambda gaps: gaps.sum() / (len(gaps) - 1)),
-        ),
-        ("it divides by K twice.", slope(lambda gaps: gaps.mean() / len(gaps))),
-        ("ε is missing.", lambda means, epsilon: slope(np.mean)(means, 1)),
-        ("it averages the means in place of the gaps.", lambda m, epsilon: epsilon * m.mean()),
-        ("it takes argmax, an index, for the best mean.", slope(np.mean, np.argmax)),
+        ("not_divided_by_arms", slope(np.sum)),
+        ("worse_arms_only", slope(lambda gaps: gaps.sum() / np.count_nonzero(gaps))),
+        ("k_minus_one", slope(lambda gaps: gaps.sum() / (len(gaps) - 1))),
+        ("k_twice", slope(lambda gaps: gaps.mean() / len(gaps))),
+        ("epsilon_missing", lambda means, epsilon: slope(np.mean)(means, 1)),
+        ("means_for_gaps", lambda m, epsilon: epsilon * m.mean()),
+        ("argmax_for_best_mean", slope(np.mean, np.argmax)),
     ]
     right = solution(__file__, "exploration_slope")
     return Oracle({"values": record_values(right, calls, mistakes)})
@@ -347,42 +305,21 @@ def boltzmann_probabilities(rng):
         {"estimates": table(1, 3) + 2000, "temperature": 1.0},
     ]
     mistakes = [
-        (
-            "the exponential overflows. Subtract something from each row first.",
-            shifted(lambda x: 0),
-        ),
-        (
-            "it subtracts the largest entry of the whole table. A row far below that gives 0/0.",
-            shifted(np.max),
-        ),
+        ("overflow", shifted(lambda x: 0)),
+        ("max_of_table", shifted(np.max)),
         *(
-            (
-                "what it subtracts leaves exponents above 0, which can still overflow.",
-                shifted(partial(middle, axis=1, keepdims=True)),
-            )
+            ("shift_too_small", shifted(partial(middle, axis=1, keepdims=True)))
             for middle in (np.mean, np.min)
         ),
-        (
-            "what it subtracts is not divided by the temperature, so exponents can still overflow.",
-            shifted_unscaled,
-        ),
-        ("it multiplies by the temperature.", lambda q, tau: softmax(q * tau, axis=1)),
-        (
-            "the temperature is missing, or stands outside the exponential.",
-            lambda q, tau: softmax(q, axis=1),
-        ),
-        ("the exponent has the wrong sign.", lambda q, tau: softmax(-q / tau, axis=1)),
-        ("it normalises the whole table, not each row.", lambda q, tau: softmax(q / tau)),
-        (
-            "it normalises the whole table, not each row.",
-            lambda q, tau: softmax((q - q.max(axis=1)[:, None]) / tau),
-        ),
-        ("it normalises the columns. Use axis=1.", lambda q, tau: softmax(q / tau, axis=0)),
-        ("the rows' sums are lined up with the columns. Use keepdims=True.", row_sums_across),
-        (
-            "it cuts the exponents off, so that different estimates get the same probability.",
-            lambda q, tau: softmax((q / tau).clip(-500, 500), axis=1),
-        ),
+        ("shift_not_scaled", shifted_unscaled),
+        ("times_temperature", lambda q, tau: softmax(q * tau, axis=1)),
+        ("temperature_missing", lambda q, tau: softmax(q, axis=1)),
+        ("exponent_sign", lambda q, tau: softmax(-q / tau, axis=1)),
+        ("table_normalised", lambda q, tau: softmax(q / tau)),
+        ("table_normalised", lambda q, tau: softmax((q - q.max(axis=1)[:, None]) / tau)),
+        ("columns_normalised", lambda q, tau: softmax(q / tau, axis=0)),
+        ("no_keepdims", row_sums_across),
+        ("exponents_clipped", lambda q, tau: softmax((q / tau).clip(-500, 500), axis=1)),
     ]
     right = solution(__file__, "boltzmann_probabilities")
     return Oracle({"values": record_values(right, calls, mistakes, tolerance=(1e-5, 1e-7))})
@@ -414,21 +351,18 @@ def constant_step(rng):
     right = solution(__file__, "constant_step")
     calls = [call(1, 2, 0.1), call(2, 3, 0.25), call(3, 2, 1.0), call(7, 4, rng.uniform(0.1, 0.4))]
     mistakes = [
-        ("α weights the old estimate, not the reward.", moving(lambda q, r, a: towards(r, q, a))),
-        ("it adds α times the reward, not α times r − Q̂.", moving(lambda q, r, a: q + a * r)),
-        ("it steps away from the reward.", moving(lambda q, r, a: towards(q, r, -a))),
-        ("the step replaces the estimate. Add it.", moving(lambda q, r, a: a * (r - q))),
-        ("every arm moves, not only the pulled one.", moving(towards, lambda pulled: True)),
+        ("alpha_on_estimate", moving(lambda q, r, a: towards(r, q, a))),
+        ("reward_for_error", moving(lambda q, r, a: q + a * r)),
+        ("steps_away", moving(lambda q, r, a: towards(q, r, -a))),
+        ("step_replaces", moving(lambda q, r, a: a * (r - q))),
+        ("all_arms_move", moving(towards, lambda pulled: True)),
         (
-            "arms that were not pulled move towards 0.",
+            "unpulled_decay",
             lambda q, a, r, alpha: towards(q, np.eye(q.shape[1])[a] * r[:, None], alpha),
         ),
-        (
-            "it returns only the pulled arms. Return the whole table.",
-            lambda q, a, r, alpha: right(q, a, r, alpha)[np.arange(len(a)), a],
-        ),
-        ("[:, actions] changes those arms in every run. Pair each row with its arm.", every_run),
-        ("the estimates come back unchanged.", lambda q, a, r, alpha: q),
+        ("pulled_arms_only", lambda q, a, r, alpha: right(q, a, r, alpha)[np.arange(len(a)), a]),
+        ("all_runs_change", every_run),
+        ("estimates_unchanged", lambda q, a, r, alpha: q),
     ]
     return Oracle({"values": record_values(right, calls, mistakes)})
 

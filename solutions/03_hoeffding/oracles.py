@@ -7,14 +7,6 @@ import numpy as np
 from bandit_utils.checks import Oracle
 from grading.oracles import record_values, solution
 
-LOG10 = "the logarithm is to base 10 (log10). It must be the natural one, np.log."
-LOG2 = "the logarithm is to base 2 (log2). It must be the natural one, np.log."
-NO_RANGE = "the range is left out, as if every value lay in [0, 1]."
-ONLY_HIGH = "it takes `high` for the range. The range runs from `low` to `high`."
-ONE_SIDED = "it is one-sided. The interval can miss on two sides, which share the probability."
-ONE_SIDE_COUNTED = "only misses on one side count. An estimate can be too high or too low."
-ENDS = "a mean exactly on the end of an interval counts as a miss. An interval includes its ends."
-HALVED = "the width is halved. The interval reaches the whole width to each side."
 # Chances are compared by their ratio alone, since the ones of interest are tiny.
 RELATIVE = (1e-5, 0)
 
@@ -44,36 +36,23 @@ def hoeffding_bound(rng):
         {"n": whole(rng, 2, 9), "u": 0.0, "low": 0, "high": 1},
         {"n": whole(rng, 500, 999), "u": rounded(rng, 0.3, 0.4), "low": -1, "high": 1},
     ]
-    two_sided = "it is the two-sided bound, with a factor 2. Only one side is asked for."
     mistakes = [
-        (NO_RANGE, bound(lambda n, u, r: 2 * n * u**2)),
-        ("the range is not squared.", bound(lambda n, u, r: 2 * n * u**2 / r)),
+        ("range_missing", bound(lambda n, u, r: 2 * n * u**2)),
+        ("range_not_squared", bound(lambda n, u, r: 2 * n * u**2 / r)),
+        ("range_multiplies", bound(lambda n, u, r: 2 * n * (u * r) ** 2)),
+        ("high_for_range", lambda n, u, low, high: right(n, u, 0, high)),
+        ("range_plus_one", lambda n, u, low, high: right(n, u, low, high + 1)),
         (
-            "the range multiplies where it should divide.",
-            bound(lambda n, u, r: 2 * n * (u * r) ** 2),
-        ),
-        (ONLY_HIGH, lambda n, u, low, high: right(n, u, 0, high)),
-        (
-            "the range is 1 too large. It is a length, and not a count of faces.",
-            lambda n, u, low, high: right(n, u, low, high + 1),
-        ),
-        (
-            "the two limits are squared one by one. Square their difference.",
+            "limits_squared",
             lambda n, u, low, high: np.exp(-2 * n * u**2 / np.float64(high**2 - low**2)),
         ),
-        ("u is not squared.", bound(lambda n, u, r: 2 * n * u / r**2)),
-        ("the 2 is missing from the exponent.", bound(lambda n, u, r: n * u**2 / r**2)),
-        ("N is missing from the exponent.", bound(lambda n, u, r: 2 * u**2 / r**2)),
-        ("the minus is missing from the exponent.", bound(lambda n, u, r: -2 * n * u**2 / r**2)),
-        (
-            "it treats u as an error of the sum. Here u is an error of the average.",
-            bound(lambda n, u, r: 2 * u**2 / (n * r**2)),
-        ),
-        (
-            "the range stands outside the exponential. Check your brackets.",
-            lambda n, u, low, high: right(n, u, 0, 1) / (high - low) ** 2,
-        ),
-        (two_sided, bound(lambda n, u, r: 2 * n * u**2 / r**2, factor=2)),
+        ("u_not_squared", bound(lambda n, u, r: 2 * n * u / r**2)),
+        ("two_missing_in_exponent", bound(lambda n, u, r: n * u**2 / r**2)),
+        ("n_missing", bound(lambda n, u, r: 2 * u**2 / r**2)),
+        ("minus_missing", bound(lambda n, u, r: -2 * n * u**2 / r**2)),
+        ("error_of_sum", bound(lambda n, u, r: 2 * u**2 / (n * r**2))),
+        ("range_outside", lambda n, u, low, high: right(n, u, 0, 1) / (high - low) ** 2),
+        ("two_sided", bound(lambda n, u, r: 2 * n * u**2 / r**2, factor=2)),
     ]
     return values("hoeffding_bound", calls, mistakes, tolerance=RELATIVE)
 
@@ -100,37 +79,19 @@ def sum_tail(rng):
         {"chances": fair, "n": 100, "total": whole(rng, 505, 560)},
     ]
     mistakes = [
+        ("total_left_out", partial(tail, pick=lambda d, k: d[max(k + 1, 0) :])),
+        ("tail_too_early", partial(tail, pick=lambda d, k: d[max(k - 1, 0) :])),
+        ("exact_total_only", partial(tail, pick=lambda d, k: d[np.arange(len(d)) == k])),
+        ("lower_tail", partial(tail, pick=lambda d, k: d[: max(k, 0)])),
+        ("lower_tail", partial(tail, pick=lambda d, k: d[: max(k + 1, 0)])),
+        ("sums_from_zero", lambda chances, n, total: tail(chances, n, total + n)),
+        ("sums_from_one", lambda chances, n, total: tail(chances, n, total + n - 1)),
+        ("negative_index", partial(tail, pick=lambda d, k: d[k:])),
+        ("roll_too_many", partial(tail, extra=1)),
+        ("roll_too_few", partial(tail, extra=-1)),
+        ("fair_die", lambda _, n, total: tail(fair, n, total)),
         (
-            "a sum of exactly `total` is left out. It asks for `total` or more.",
-            partial(tail, pick=lambda d, k: d[max(k + 1, 0) :]),
-        ),
-        (
-            "the tail starts one sum too early.",
-            partial(tail, pick=lambda d, k: d[max(k - 1, 0) :]),
-        ),
-        (
-            "it gives the chance of exactly `total`. Add the higher sums too.",
-            partial(tail, pick=lambda d, k: d[np.arange(len(d)) == k]),
-        ),
-        ("it adds up the lower sums.", partial(tail, pick=lambda d, k: d[: max(k, 0)])),
-        ("it adds up the lower sums.", partial(tail, pick=lambda d, k: d[: max(k + 1, 0)])),
-        (
-            "it takes the first entry for a sum of 0. The lowest sum of n rolls is n.",
-            lambda chances, n, total: tail(chances, n, total + n),
-        ),
-        (
-            "it takes the first entry for a sum of 1. The lowest sum of n rolls is n.",
-            lambda chances, n, total: tail(chances, n, total + n - 1),
-        ),
-        (
-            "a `total` below the lowest sum gives a negative index, which counts from the end.",
-            partial(tail, pick=lambda d, k: d[k:]),
-        ),
-        ("it rolls once too often. `chances` itself is already one roll.", partial(tail, extra=1)),
-        ("it rolls once too seldom.", partial(tail, extra=-1)),
-        ("it assumes a fair die. Use `chances`.", lambda _, n, total: tail(fair, n, total)),
-        (
-            "it assumes a fair die. Use `chances`.",
+            "fair_die",
             lambda chances, n, total: tail(np.ones_like(chances) / len(chances), n, total),
         ),
     ]
@@ -140,22 +101,16 @@ def sum_tail(rng):
 def width_mistakes(width):
     """The slips in solving for U. `width(formula)` is the answer with that formula(n, p) in it."""
     formulas = {
-        ONE_SIDED: lambda n, p: np.sqrt(np.log(1 / p) / (2 * n)),
-        LOG10: lambda n, p: np.sqrt(np.log10(2 / p) / (2 * n)),
-        LOG2: lambda n, p: np.sqrt(np.log2(2 / p) / (2 * n)),
-        "the square root is missing.": lambda n, p: np.log(2 / p) / (2 * n),
-        "the 2 is missing from 2N.": lambda n, p: np.sqrt(np.log(2 / p) / n),
-        "N multiplies where it should divide: a / 2 * n means (a / 2) * n. Use brackets.": (
-            lambda n, p: np.sqrt(np.log(2 / p) / 2 * n)
-        ),
-        "N stands outside the square root.": lambda n, p: np.sqrt(np.log(2 / p) / 2) / n,
-        "the logarithm has the wrong sign, so the root is of a negative number.": (
-            lambda n, p: np.sqrt(np.log(p / 2) / (2 * n))
-        ),
-        "the probability is doubled, where each side should get half of it.": (
-            lambda n, p: np.sqrt(-np.log(2 * p) / (2 * n))
-        ),
-        "it returns the whole width, 2U.": lambda n, p: 2 * two_sided_width(n, p),
+        "one_sided": lambda n, p: np.sqrt(np.log(1 / p) / (2 * n)),
+        "log10": lambda n, p: np.sqrt(np.log10(2 / p) / (2 * n)),
+        "log2": lambda n, p: np.sqrt(np.log2(2 / p) / (2 * n)),
+        "no_root": lambda n, p: np.log(2 / p) / (2 * n),
+        "two_missing": lambda n, p: np.sqrt(np.log(2 / p) / n),
+        "n_multiplies": (lambda n, p: np.sqrt(np.log(2 / p) / 2 * n)),
+        "n_outside_root": lambda n, p: np.sqrt(np.log(2 / p) / 2) / n,
+        "log_sign": (lambda n, p: np.sqrt(np.log(p / 2) / (2 * n))),
+        "p_doubled": (lambda n, p: np.sqrt(-np.log(2 * p) / (2 * n))),
+        "whole_width": lambda n, p: 2 * two_sided_width(n, p),
     }
     return [(text, width(formula)) for text, formula in formulas.items()]
 
@@ -181,20 +136,11 @@ def half_width(rng):
     ]
     mistakes = [
         *width_mistakes(width),
-        (NO_RANGE, width(scale=lambda low, high: 1)),
-        (ONLY_HIGH, width(scale=lambda low, high: high)),
-        (
-            "the range is under the root, but not squared. U must grow in proportion to it.",
-            width(scale=lambda low, high: (high - low) ** 0.5),
-        ),
-        (
-            "the range is still squared outside the root. U must grow in proportion to it.",
-            width(scale=lambda low, high: (high - low) ** 2),
-        ),
-        (
-            "it divides by the range. A wider range needs a wider interval.",
-            width(scale=lambda low, high: 1 / (high - low)),
-        ),
+        ("range_missing", width(scale=lambda low, high: 1)),
+        ("high_for_range", width(scale=lambda low, high: high)),
+        ("range_under_root", width(scale=lambda low, high: (high - low) ** 0.5)),
+        ("range_squared", width(scale=lambda low, high: (high - low) ** 2)),
+        ("range_divides", width(scale=lambda low, high: 1 / (high - low))),
     ]
     return values("half_width", calls, mistakes)
 
@@ -220,20 +166,17 @@ def coverage(rng):
         {"rewards": rng.random((97, 1)).round(2), "mean": 0.7, "width": 0.255},
     ]
     mistakes = [
-        ("it counts the misses, not the covers.", partial(share, covers=lambda e, u: abs(e) > u)),
-        (ONE_SIDE_COUNTED, partial(share, covers=lambda e, u: e <= u)),
-        (ONE_SIDE_COUNTED, partial(share, covers=lambda e, u: -e <= u)),
-        (ENDS, partial(share, covers=lambda e, u: abs(e) < u)),
-        (HALVED, partial(share, covers=lambda e, u: abs(e) <= u / 2)),
-        ("it averages over the runs (axis 0). A run is a row.", partial(share, axis=0)),
-        ("it averages all runs together. Each needs its own estimate.", partial(share, axis=None)),
-        ("it tests single rewards, not each run's average.", partial(share, axis=())),
-        ("it returns a count, not a share.", partial(share, total=np.sum)),
-        ("it returns a percentage, not a share.", partial(share, total=lambda c: 100 * c.mean())),
-        (
-            "it centres on the average of all rewards. Use the true `mean`.",
-            lambda rewards, _, width: share(rewards, rewards.mean(), width),
-        ),
+        ("misses_for_covers", partial(share, covers=lambda e, u: abs(e) > u)),
+        ("one_side_only", partial(share, covers=lambda e, u: e <= u)),
+        ("one_side_only", partial(share, covers=lambda e, u: -e <= u)),
+        ("ends_excluded", partial(share, covers=lambda e, u: abs(e) < u)),
+        ("width_halved", partial(share, covers=lambda e, u: abs(e) <= u / 2)),
+        ("averaged_over_runs", partial(share, axis=0)),
+        ("runs_pooled", partial(share, axis=None)),
+        ("single_rewards", partial(share, axis=())),
+        ("count_for_share", partial(share, total=np.sum)),
+        ("percentage", partial(share, total=lambda c: 100 * c.mean())),
+        ("centred_on_sample", lambda rewards, _, width: share(rewards, rewards.mean(), width)),
     ]
     return values("coverage", calls, mistakes)
 
@@ -255,23 +198,19 @@ def pulls_to_separate(rng):
         call(0.8, 1, rounded(rng, 0.5, 0.9)),
         call(0.01, 0.05, 1e-6),
     ]
-    rounding = "it rounds down or to the nearest number, where the condition does not yet hold."
     mistakes = [
-        (rounding, partial(pulls, whole=np.floor)),
-        ("the result is not rounded to a whole number.", partial(pulls, whole=float)),
-        ("it is one more than the smallest N.", partial(pulls, whole=lambda n: np.ceil(n) + 1)),
-        (
-            "p is halved only once. Two arms share it, and then the two sides of each interval.",
-            partial(pulls, ways=2),
-        ),
-        ("p is not shared among the two arms and their two sides.", partial(pulls, ways=1)),
-        ("it solves 2U < Δ, or does not square the 4 in 4U < Δ.", partial(pulls, factor=2)),
-        ("it solves U < Δ. The condition is 4U < Δ.", partial(pulls, factor=0.5)),
-        ("it counts both arms' pulls, or loses the 2 in 2N.", partial(pulls, factor=16)),
-        ("it counts both arms' pulls, or loses the 2 in 2N.", lambda gap, p: 2 * pulls(gap, p)),
-        ("the gap is not squared.", partial(pulls, power=1)),
-        (LOG10, partial(pulls, log=np.log10)),
-        (LOG2, partial(pulls, log=np.log2)),
+        ("rounded_down", partial(pulls, whole=np.floor)),
+        ("not_rounded", partial(pulls, whole=float)),
+        ("one_too_many", partial(pulls, whole=lambda n: np.ceil(n) + 1)),
+        ("p_halved_once", partial(pulls, ways=2)),
+        ("p_not_shared", partial(pulls, ways=1)),
+        ("two_widths", partial(pulls, factor=2)),
+        ("one_width", partial(pulls, factor=0.5)),
+        ("both_arms_counted", partial(pulls, factor=16)),
+        ("both_arms_counted", lambda gap, p: 2 * pulls(gap, p)),
+        ("gap_not_squared", partial(pulls, power=1)),
+        ("log10", partial(pulls, log=np.log10)),
+        ("log2", partial(pulls, log=np.log2)),
     ]
     return values("pulls_to_separate", calls, mistakes, tolerance=(0, 1e-6))
 
@@ -308,53 +247,28 @@ def ever_missed(rng):
         {"rewards": flips(rng, [[1] * 12], 60), "mean": 0.4, "widths": narrowing(12, 0.8)},
     ]
     variants = [
-        ("it forgets earlier misses. A run that has missed once stays counted.", {"so_far": abs}),
-        ("a run counts once for each of its misses.", {"so_far": lambda m: m.cumsum(axis=1)}),
+        ("misses_forgotten", {"so_far": abs}),
+        ("each_miss_counted", {"so_far": lambda m: m.cumsum(axis=1)}),
+        ("second_miss", {"so_far": lambda m: m.cumsum(axis=1) > 1}),
+        ("first_miss_only", {"so_far": lambda m: m & (m.cumsum(axis=1) == 1)}),
+        ("carried_across_runs", {"so_far": lambda m: m.cumsum(axis=0) > 0}),
         (
-            "a run counts only from its second miss. One miss is enough.",
-            {"so_far": lambda m: m.cumsum(axis=1) > 1},
-        ),
-        (
-            "a run counts only at its first miss. It must stay counted afterwards.",
-            {"so_far": lambda m: m & (m.cumsum(axis=1) == 1)},
-        ),
-        (
-            "misses are carried from run to run (axis 0), not from pull to pull.",
-            {"so_far": lambda m: m.cumsum(axis=0) > 0},
-        ),
-        (
-            "it takes the highest share so far. Different runs miss at different times, so follow "
-            "each run first, and average last.",
+            "highest_share",
             {"so_far": abs, "total": lambda m: np.maximum.accumulate(m.mean(axis=0))},
         ),
-        (ONE_SIDE_COUNTED, {"misses": lambda e, u: e > u}),
-        (ONE_SIDE_COUNTED, {"misses": lambda e, u: -e > u}),
-        (ENDS, {"misses": lambda e, u: abs(e) >= u}),
-        (HALVED, {"misses": lambda e, u: abs(e) > u / 2}),
-        ("it tests single rewards, not the average so far.", {"estimate": lambda r, n: r}),
-        (
-            "it tests each run's final average at every N, not its average so far.",
-            {"estimate": lambda r, n: r.mean(axis=1, keepdims=True)},
-        ),
-        ("it tests totals, not averages.", {"estimate": lambda r, n: r.cumsum(axis=1)}),
-        (
-            "it divides by 0, 1, 2, ... The numbers of pulls start at 1.",
-            {"estimate": lambda r, n: r.cumsum(axis=1) / (n - 1)},
-        ),
-        (
-            "it divides every total by n_pulls, not by the pulls so far.",
-            {"estimate": lambda r, n: r.cumsum(axis=1) / n[-1]},
-        ),
-        (
-            "it adds up rewards over the runs (axis 0). A run is a row.",
-            {"estimate": lambda r, n: r.cumsum(axis=0) / n},
-        ),
-        ("it returns counts, not shares.", {"total": lambda m: m.sum(axis=0)}),
-        ("it gives the runs that have never missed.", {"total": lambda m: 1 - m.mean(axis=0)}),
-        (
-            "it returns only the last share, not one for each N.",
-            {"total": lambda m: m[:, -1].mean()},
-        ),
+        ("one_side_only", {"misses": lambda e, u: e > u}),
+        ("one_side_only", {"misses": lambda e, u: -e > u}),
+        ("ends_excluded", {"misses": lambda e, u: abs(e) >= u}),
+        ("width_halved", {"misses": lambda e, u: abs(e) > u / 2}),
+        ("single_rewards_so_far", {"estimate": lambda r, n: r}),
+        ("final_average", {"estimate": lambda r, n: r.mean(axis=1, keepdims=True)}),
+        ("totals_for_averages", {"estimate": lambda r, n: r.cumsum(axis=1)}),
+        ("pulls_from_zero", {"estimate": lambda r, n: r.cumsum(axis=1) / (n - 1)}),
+        ("divided_by_all_pulls", {"estimate": lambda r, n: r.cumsum(axis=1) / n[-1]}),
+        ("summed_over_runs", {"estimate": lambda r, n: r.cumsum(axis=0) / n}),
+        ("counts_for_shares", {"total": lambda m: m.sum(axis=0)}),
+        ("never_missed", {"total": lambda m: 1 - m.mean(axis=0)}),
+        ("last_share_only", {"total": lambda m: m[:, -1].mean()}),
     ]
     mistakes = [(text, partial(share, **change)) for text, change in variants]
     return values("ever_missed", calls, mistakes)
@@ -372,17 +286,11 @@ def anytime_half_width(rng):
     ]
     mistakes = [
         *width_mistakes(width),
-        ("every look gets the whole of p.", width(part=lambda n, p: p)),
-        ("look N gets p/N. Those parts add up to infinity.", width(part=lambda n, p: p / n)),
-        ("look N gets p/N². Those parts add up to more than p.", width(part=lambda n, p: p / n**2)),
-        (
-            "p / n * (n + 1) multiplies by n + 1. Put brackets round the whole denominator.",
-            width(part=lambda n, p: p / n * (n + 1)),
-        ),
-        (
-            "n * n + 1 is not N(N + 1). Use brackets.",
-            width(part=lambda n, p: p / (n * n + 1)),
-        ),
+        ("whole_p", width(part=lambda n, p: p)),
+        ("p_over_n", width(part=lambda n, p: p / n)),
+        ("p_over_n_squared", width(part=lambda n, p: p / n**2)),
+        ("denominator_brackets", width(part=lambda n, p: p / n * (n + 1))),
+        ("product_brackets", width(part=lambda n, p: p / (n * n + 1))),
     ]
     return values("anytime_half_width", calls, mistakes)
 

@@ -19,12 +19,6 @@ from grading.oracles import (
     solution,
 )
 
-LOGARITHM = "the logarithm is {}. It must be the natural one, np.log."
-LOG10, LOG2 = LOGARITHM.format("to base 10 (log10)"), LOGARITHM.format("to base 2 (log2)")
-NO_ROOT = "the square root is missing from the bonus."
-UNTRIED = "untried arms do not come first. Their score must beat every other."
-UNPAID = "an arm whose estimate is 0 is taken for untried. It may just have paid nothing so far."
-
 
 def tables(rng, shape):
     """Estimates and counts, with an untried arm."""
@@ -48,38 +42,28 @@ def upper_bounds(rng):
         {**tables(rng, (2, 3)), "p": 1e-8},
         {**tables(rng, (5, 4)), "p": rng.uniform(0.01, 0.9)},
     ]
-    untried = "an untried arm's bound is not np.inf. Set it yourself, since 0/0 is NaN."
     mistakes = [
-        (LOG10, with_bonus(lambda n, p: np.sqrt(-np.log10(p) / (2 * n)))),
-        (LOG2, with_bonus(lambda n, p: np.sqrt(-np.log2(p) / (2 * n)))),
-        (NO_ROOT, with_bonus(lambda n, p: -np.log(p) / (2 * n))),
-        ("the 2 is missing from 2N.", with_bonus(lambda n, p: np.sqrt(-np.log(p) / n))),
-        (
-            "N multiplies where it should divide: a / 2 * n means (a / 2) * n. Use brackets.",
-            with_bonus(lambda n, p: np.sqrt(-np.log(p) / 2 * n)),
-        ),
-        ("the minus before ln p is missing.", with_bonus(lambda n, p: np.sqrt(np.log(p) / n))),
-        (
-            "it divides by N + 1, where Hoeffding has N.",
-            with_bonus(lambda n, p: np.sqrt(-np.log(p) / (2 * n + 2))),
-        ),
-        (
-            "it uses the two-sided ln(2/p). An upper bound can fail on one side only.",
-            with_bonus(lambda n, p: np.sqrt(np.log(2 / p) / (2 * n))),
-        ),
-        ("it returns the bonus without the estimate.", lambda q, n, p: right(0 * q, n, p)),
-        ("the bounds are cut off at 1.", lambda q, n, p: right(q, n, p).clip(max=1)),
-        (untried, lambda q, n, p: q + np.sqrt(-np.log(p) / (2 * n))),
-        (untried, lambda q, n, p: right(q, n.clip(1), p)),
+        ("log10", with_bonus(lambda n, p: np.sqrt(-np.log10(p) / (2 * n)))),
+        ("log2", with_bonus(lambda n, p: np.sqrt(-np.log2(p) / (2 * n)))),
+        ("no_root", with_bonus(lambda n, p: -np.log(p) / (2 * n))),
+        ("two_missing", with_bonus(lambda n, p: np.sqrt(-np.log(p) / n))),
+        ("n_multiplies", with_bonus(lambda n, p: np.sqrt(-np.log(p) / 2 * n))),
+        ("minus_missing", with_bonus(lambda n, p: np.sqrt(np.log(p) / n))),
+        ("n_plus_one", with_bonus(lambda n, p: np.sqrt(-np.log(p) / (2 * n + 2)))),
+        ("two_sided", with_bonus(lambda n, p: np.sqrt(np.log(2 / p) / (2 * n)))),
+        ("bonus_only", lambda q, n, p: right(0 * q, n, p)),
+        ("clipped_at_one", lambda q, n, p: right(q, n, p).clip(max=1)),
+        ("untried_not_infinite", lambda q, n, p: q + np.sqrt(-np.log(p) / (2 * n))),
+        ("untried_not_infinite", lambda q, n, p: right(q, n.clip(1), p)),
         *(
             (
-                "a small number added to N makes an untried arm's bound large, but not np.inf.",
+                "small_number_added",
                 lambda q, n, p, small=small: q + np.sqrt(-np.log(p) / (2 * n + small)),
             )
             for size in (1e-6, 1e-8, 1e-9, 1e-10, 1e-12)
             for small in (size, 2 * size)  # Added to 2N, or to N.
         ),
-        (UNPAID, lambda q, n, p: np.where(q == 0, np.inf, right(q, n, p))),
+        ("zero_as_untried", lambda q, n, p: np.where(q == 0, np.inf, right(q, n, p))),
     ]
     return Oracle({"values": record_values(right, calls, mistakes)})
 
@@ -127,33 +111,29 @@ def last_pulled(h):
 
 def ucb1_mistakes():
     bonuses = {
-        "there is no bonus, or it never grows with t.": lambda t, n, c: 0,
-        LOG10: lambda t, n, c: c * np.sqrt(np.log10(t) / n),
-        LOG2: lambda t, n, c: c * np.sqrt(np.log2(t) / n),
-        NO_ROOT: lambda t, n, c: c * np.log(t) / n,
-        "the logarithm of t is missing.": lambda t, n, c: c * np.sqrt(t / n),
-        "N stands outside the square root.": lambda t, n, c: c * np.sqrt(np.log(t)) / n,
-        "ln t stands outside the square root.": lambda t, n, c: c * np.log(t) / np.sqrt(n),
-        "N is inside the logarithm.": lambda t, n, c: c * np.sqrt(np.log(t / n).clip(0)),
-        "t and N are swapped.": lambda t, n, c: c * np.sqrt(np.log(n) / t),
-        "the factor c is missing.": lambda t, n, c: np.sqrt(np.log(t) / n),
-        "c is fixed at √2. Use self.c.": lambda t, n, c: np.sqrt(2 * np.log(t) / n),
-        "c stands inside the square root.": lambda t, n, c: np.sqrt(c * np.log(t) / n),
-        "the 2 is counted twice: c = √2 already holds it.": (
-            lambda t, n, c: c * np.sqrt(2 * np.log(t) / n)
-        ),
-        "it divides by 2N, but c already holds that constant.": (
-            lambda t, n, c: c * np.sqrt(np.log(t) / (2 * n))
-        ),
-        "the bonus is subtracted, which is pessimism.": lambda t, n, c: -hoeffding_bonus(t, n, c),
+        "no_bonus": lambda t, n, c: 0,
+        "log10": lambda t, n, c: c * np.sqrt(np.log10(t) / n),
+        "log2": lambda t, n, c: c * np.sqrt(np.log2(t) / n),
+        "no_root": lambda t, n, c: c * np.log(t) / n,
+        "log_missing": lambda t, n, c: c * np.sqrt(t / n),
+        "n_outside_root": lambda t, n, c: c * np.sqrt(np.log(t)) / n,
+        "log_outside_root": lambda t, n, c: c * np.log(t) / np.sqrt(n),
+        "n_inside_log": lambda t, n, c: c * np.sqrt(np.log(t / n).clip(0)),
+        "t_and_n_swapped": lambda t, n, c: c * np.sqrt(np.log(n) / t),
+        "c_missing": lambda t, n, c: np.sqrt(np.log(t) / n),
+        "c_fixed": lambda t, n, c: np.sqrt(2 * np.log(t) / n),
+        "c_inside_root": lambda t, n, c: np.sqrt(c * np.log(t) / n),
+        "two_twice": (lambda t, n, c: c * np.sqrt(2 * np.log(t) / n)),
+        "divided_by_2n": (lambda t, n, c: c * np.sqrt(np.log(t) / (2 * n))),
+        "bonus_subtracted": lambda t, n, c: -hoeffding_bonus(t, n, c),
     }
     values = {
-        "it uses total rewards in place of means.": lambda s: s.totals,
-        "the estimate is missing from the score.": lambda s: 0,
-        "the mean divides by N + 1, not N.": lambda s: s.totals / (s.counts + 1),
-        "the mean divides by t, not N.": lambda s: s.totals / max(s.t, 1),
-        "the estimate is divided by N a second time.": lambda s: s.estimates / s.counts,
-        "the estimates are cut to whole numbers by an integer array.": lambda s: s.estimates // 1,
+        "totals_for_means": lambda s: s.totals,
+        "estimate_missing": lambda s: 0,
+        "mean_n_plus_one": lambda s: s.totals / (s.counts + 1),
+        "mean_by_steps": lambda s: s.totals / max(s.t, 1),
+        "divided_by_n_again": lambda s: s.estimates / s.counts,
+        "whole_number": lambda s: s.estimates // 1,
     }
 
     def stale(h, c=2**0.5, ahead=0):
@@ -170,17 +150,10 @@ def ucb1_mistakes():
     return [
         *((text, rule) for text, bonus in bonuses.items() for rule in rules(bonus=bonus)[:3]),
         *((text, rule) for text, value in values.items() for rule in rules(value=value)[:2]),
-        *(("only the pulled arm's bonus is refreshed.", partial(stale, ahead=a)) for a in (0, 1)),
-        *((UNTRIED, partial(padded, ahead=a)) for a in (0, 1)),
-        *((UNPAID, partial(unpaid, ahead=a)) for a in (0, 1)),
-        *(
-            (
-                "it adds 1 to every N, but leaves an untried arm's estimate at 0. Either give "
-                "untried arms an infinite score and divide by N, or use the slide's whole form.",
-                partial(padded, ahead=a, pad=lambda n: n + 1),
-            )
-            for a in (0, 1)
-        ),
+        *(("stale_bonus", partial(stale, ahead=a)) for a in (0, 1)),
+        *(("untried_not_first", partial(padded, ahead=a)) for a in (0, 1)),
+        *(("zero_as_untried", partial(unpaid, ahead=a)) for a in (0, 1)),
+        *(("mixed_forms", partial(padded, ahead=a, pad=lambda n: n + 1)) for a in (0, 1)),
     ]
 
 
@@ -239,18 +212,14 @@ def mended_ucb(rng):
     def untried_lost(h, scale=0.3):
         return any_best(h.estimates + scale * h.t**0.25 / np.sqrt(h.counts.clip(1)))
 
-    still_there = "the colleague's bug is still there. What happens to an arm that is not pulled?"
     mistakes = [
-        *((still_there, partial(stale, ahead=a)) for a in (0, 1)),
-        (UNTRIED, untried_lost),
-        (
-            "the scale is fixed at 0.3. Use self.scale.",
-            rule(lambda t, n, s: 0.3 * t**0.25 / n**0.5),
-        ),
-        ("the scale is missing.", rule(lambda t, n, s: t**0.25 / n**0.5)),
-        ("it uses UCB1's bonus in place of the colleague's.", rule(hoeffding_bonus)),
-        (NO_ROOT, rule(lambda t, n, s: s * t**0.25 / n)),
-        ("t**1/4 means t / 4. Write t**0.25.", rule(lambda t, n, s: s * t / 4 / n**0.5)),
+        *(("bug_remains", partial(stale, ahead=a)) for a in (0, 1)),
+        ("untried_not_first", untried_lost),
+        ("scale_fixed", rule(lambda t, n, s: 0.3 * t**0.25 / n**0.5)),
+        ("scale_missing", rule(lambda t, n, s: t**0.25 / n**0.5)),
+        ("ucb1_bonus", rule(hoeffding_bonus)),
+        ("no_root", rule(lambda t, n, s: s * t**0.25 / n)),
+        ("power_brackets", rule(lambda t, n, s: s * t / 4 / n**0.5)),
     ]
     pool = partial(random_histories, rng)
     settings = [
@@ -276,10 +245,6 @@ def sets_of_means(rng):
     return [*map(np.array, sets), rng.uniform(0.01, 0.99, 7)]
 
 
-TIED = "only one best arm is left out. Every arm with gap 0 must be."
-FIRST = "it takes the first arm for the best. The means may come in any order."
-
-
 def auer_bound(rng):
     def bound(means, horizon, log=np.log, power=1, constant=1 + np.pi**2 / 3, gaps=None):
         gaps = gaps(means) if gaps else means.max() - means[means < means.max()]
@@ -287,23 +252,20 @@ def auer_bound(rng):
 
     calls = [{"means": m, "horizon": 100 * int(rng.integers(2, 90))} for m in sets_of_means(rng)]
     mistakes = [
-        (LOG10, partial(bound, log=np.log10)),
-        (LOG2, partial(bound, log=np.log2)),
-        ("it divides by Δ², which counts pulls. Each pull costs Δ.", partial(bound, power=2)),
-        ("the second sum is missing.", partial(bound, constant=0)),
-        ("the 1 is missing from 1 + π²/3.", partial(bound, constant=np.pi**2 / 3)),
-        ("the brackets in 1 + π²/3 are misplaced.", partial(bound, constant=(1 + np.pi**2) / 3)),
+        ("log10", partial(bound, log=np.log10)),
+        ("log2", partial(bound, log=np.log2)),
+        ("gap_squared", partial(bound, power=2)),
+        ("second_sum_missing", partial(bound, constant=0)),
+        ("one_missing", partial(bound, constant=np.pi**2 / 3)),
+        ("brackets_misplaced", partial(bound, constant=(1 + np.pi**2) / 3)),
         (
-            "the brackets round 1 + π²/3 are missing, so the 1 is not multiplied by the gaps.",
+            "brackets_missing",
             lambda means, horizon: bound(means, horizon, constant=np.pi**2 / 3) + 1,
         ),
-        (
-            "it divides by the sum of the gaps. Divide for each arm, then add.",
-            partial(bound, gaps=lambda m: np.sum(m.max() - m, keepdims=True)),
-        ),
-        ("it divides by the best arm's gap, 0.", partial(bound, gaps=lambda m: m.max() - m)),
-        (TIED, partial(bound, gaps=lambda m: m.max() - np.sort(m)[:-1])),
-        (FIRST, partial(bound, gaps=lambda m: m[0] - m[m < m[0]])),
+        ("sum_of_gaps", partial(bound, gaps=lambda m: np.sum(m.max() - m, keepdims=True))),
+        ("zero_gap", partial(bound, gaps=lambda m: m.max() - m)),
+        ("one_best_left_out", partial(bound, gaps=lambda m: m.max() - np.sort(m)[:-1])),
+        ("first_arm_as_best", partial(bound, gaps=lambda m: m[0] - m[m < m[0]])),
     ]
     return Oracle({"values": record_values(solution(__file__, "auer_bound"), calls, mistakes)})
 
@@ -313,28 +275,13 @@ def lai_robbins_rate(rng):
         return np.sum(term(worse(means), means.max()))
 
     mistakes = [
-        (
-            "the arguments of d are swapped. The worse arm's mean comes first.",
-            partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(q, p)),
-        ),
-        (
-            "it gives d the gap. Both arguments of d are means.",
-            partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(q - p, q)),
-        ),
-        (
-            "the gap is missing, so it counts pulls and not regret.",
-            partial(rate, term=lambda p, q: 1 / bernoulli_kl(p, q)),
-        ),
-        (
-            "the fraction is upside down.",
-            partial(rate, term=lambda p, q: bernoulli_kl(p, q) / (q - p)),
-        ),
-        (
-            "it divides one sum by another. Divide for each arm, then add.",
-            partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(p, q).sum()),
-        ),
-        ("the best arm is in the sum, where it gives 0/0.", partial(rate, worse=lambda m: m)),
-        (TIED, partial(rate, worse=lambda m: np.sort(m)[:-1])),
+        ("means_swapped", partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(q, p))),
+        ("gap_as_argument", partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(q - p, q))),
+        ("gap_missing", partial(rate, term=lambda p, q: 1 / bernoulli_kl(p, q))),
+        ("upside_down", partial(rate, term=lambda p, q: bernoulli_kl(p, q) / (q - p))),
+        ("ratio_of_sums", partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(p, q).sum())),
+        ("best_in_sum", partial(rate, worse=lambda m: m)),
+        ("one_best_left_out", partial(rate, worse=lambda m: np.sort(m)[:-1])),
     ]
     calls = [{"means": means} for means in sets_of_means(rng)]
     right = solution(__file__, "lai_robbins_rate")
@@ -374,34 +321,17 @@ def kl_upper_bounds(rng):
         {**tables(rng, (4, 3)), "t": int(rng.integers(200, 9000))},
     ]
     mistakes = [
-        (
-            "the arguments of d are swapped. The estimate comes first.",
-            partial(bounds, d=lambda p, q: bernoulli_kl(q, p)),
-        ),
-        (LOG10, partial(bounds, level=np.log10)),
-        ("it compares with t in place of ln t.", partial(bounds, level=float)),
-        ("the divergence is not multiplied by N.", lambda q, n, t: right(q, n.clip(max=1), t)),
-        ("an untried arm's bound is not 1.", lambda q, n, t: np.where(n, right(q, n, t), np.inf)),
-        ("it returns the bonus without the estimate.", lambda q, n, t: right(q, n, t) - q),
-        (
-            "it moves the wrong end. If the midpoint is plausible, the answer is no lower.",
-            partial(bounds, test=np.greater),
-        ),
-        (
-            "the first argument of d moves with the lower end, and must stay the estimate. "
-            "If `low` is `estimates` itself, assigning to its entries overwrites them.",
-            partial(bounds, centre=lambda q, low: low),
-        ),
-        (
-            "the search starts from 0, but means far below the estimate are ruled out too. "
-            "Start from a mean that is sure to be plausible.",
-            partial(bounds, start=np.zeros_like),
-        ),
+        ("estimate_second", partial(bounds, d=lambda p, q: bernoulli_kl(q, p))),
+        ("log10", partial(bounds, level=np.log10)),
+        ("t_for_log_t", partial(bounds, level=float)),
+        ("n_missing", lambda q, n, t: right(q, n.clip(max=1), t)),
+        ("untried_not_one", lambda q, n, t: np.where(n, right(q, n, t), np.inf)),
+        ("bonus_only", lambda q, n, t: right(q, n, t) - q),
+        ("wrong_end", partial(bounds, test=np.greater)),
+        ("estimate_moves", partial(bounds, centre=lambda q, low: low)),
+        ("search_from_zero", partial(bounds, start=np.zeros_like)),
         *(
-            (
-                "it is close, but not within 0.0001. Halve the interval more often.",
-                partial(bounds, rounds=rounds, end=end),
-            )
+            ("imprecise", partial(bounds, rounds=rounds, end=end))
             for rounds in (5, 8, 10, 12)
             for end in (0, 0.5, 1)
         ),

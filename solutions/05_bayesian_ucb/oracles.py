@@ -19,25 +19,14 @@ from grading.oracles import (
     solution,
 )
 
-PULLS_FOR_LOSSES = "β counts all the pulls. It must count only the losses."
-NO_PRIOR = "the prior is ignored, and Beta(1, 1) is used whatever it is."
-SWAPPED = "α and β are swapped. α goes with the wins."
-VARIANCE = "it uses the variance in place of the standard deviation. Take the root."
-
 # Wrong standard deviations of Beta(a, b).
 DEVIATIONS = {
-    VARIANCE: lambda a, b: deviation(a, b) ** 2,
-    "the + 1 is missing from α + β + 1.": lambda a, b: np.sqrt(a * b / (a + b) ** 3),
-    "the brackets round α + β + 1 are missing.": lambda a, b: np.sqrt(a * b / (a + b) ** 3 + 1),
-    "α + β + 1 stands outside the square root.": (
-        lambda a, b: np.sqrt(a * b) / (a + b) / (a + b + 1)
-    ),
-    "it uses the deviation of one reward, √(μ(1 - μ)), which does not shrink with the pulls.": (
-        lambda a, b: np.sqrt(a * b) / (a + b)
-    ),
-    "the variance has αβ / (α + β) where μ(1 - μ) is αβ / (α + β)². The square is missing.": (
-        lambda a, b: np.sqrt(a * b / (a + b) / (a + b + 1))
-    ),
+    "variance_for_deviation": lambda a, b: deviation(a, b) ** 2,
+    "plus_one_missing": lambda a, b: np.sqrt(a * b / (a + b) ** 3),
+    "variance_brackets": lambda a, b: np.sqrt(a * b / (a + b) ** 3 + 1),
+    "outside_root": (lambda a, b: np.sqrt(a * b) / (a + b) / (a + b + 1)),
+    "deviation_of_reward": (lambda a, b: np.sqrt(a * b) / (a + b)),
+    "square_missing": (lambda a, b: np.sqrt(a * b / (a + b) / (a + b + 1))),
 }
 
 
@@ -59,19 +48,16 @@ def beta_posterior(rng):
     ]
     right = solution(__file__, "beta_posterior")
     mistakes = [
-        (PULLS_FOR_LOSSES, lambda r, a, b: (a + r.sum(), b + len(r))),
-        (NO_PRIOR, lambda r, a, b: right(r, 1, 1)),
-        ("the prior is left out: these are just the counts.", lambda r, a, b: right(r, 0, 0)),
-        (SWAPPED, lambda r, a, b: right(1 - r, a, b)),
-        (SWAPPED, lambda r, a, b: right(r, a, b)[::-1]),
-        ("it adds 1 as well as the prior.", lambda r, a, b: right(r, a + 1, b + 1)),
-        ("it returns the exponents, α - 1 and β - 1.", lambda r, a, b: right(r, a - 1, b - 1)),
-        ("only the first reward is counted.", lambda r, a, b: right(r[:1], a, b)),
-        ("only the last reward is counted.", lambda r, a, b: right(r[-1:], a, b)),
-        (
-            "the losses are 1 minus the wins. They are the number of pulls minus the wins.",
-            lambda r, a, b: (a + r.sum(), b + 1 - r.sum()),
-        ),
+        ("beta_counts_pulls", lambda r, a, b: (a + r.sum(), b + len(r))),
+        ("prior_ignored", lambda r, a, b: right(r, 1, 1)),
+        ("prior_left_out", lambda r, a, b: right(r, 0, 0)),
+        ("alpha_beta_swapped", lambda r, a, b: right(1 - r, a, b)),
+        ("alpha_beta_swapped", lambda r, a, b: right(r, a, b)[::-1]),
+        ("one_and_prior", lambda r, a, b: right(r, a + 1, b + 1)),
+        ("exponents", lambda r, a, b: right(r, a - 1, b - 1)),
+        ("first_reward_only", lambda r, a, b: right(r[:1], a, b)),
+        ("last_reward_only", lambda r, a, b: right(r[-1:], a, b)),
+        ("losses_from_one", lambda r, a, b: (a + r.sum(), b + 1 - r.sum())),
     ]
     return Oracle({"values": record_values(right, calls, mistakes)})
 
@@ -92,13 +78,10 @@ def beta_moments(rng):
     right = solution(__file__, "beta_moments")
     mistakes = [
         *((text, lambda a, b, d=d: (a / (a + b), d(a, b))) for text, d in DEVIATIONS.items()),
-        (SWAPPED, lambda a, b: right(b, a)),
-        (
-            "the brackets round α + β are missing from the mean.",
-            lambda a, b: (1 + b, np.sqrt((1 + b) * -b / (a + b + 1))),
-        ),
-        ("the deviation comes first. Return the mean first.", lambda a, b: right(a, b)[::-1]),
-        ("it adds 1 to α and β, which already hold the prior.", lambda a, b: right(a + 1, b + 1)),
+        ("alpha_beta_swapped", lambda a, b: right(b, a)),
+        ("mean_brackets", lambda a, b: (1 + b, np.sqrt((1 + b) * -b / (a + b + 1)))),
+        ("deviation_first", lambda a, b: right(a, b)[::-1]),
+        ("adds_one", lambda a, b: right(a + 1, b + 1)),
     ]
     return Oracle({"values": record_values(right, calls, mistakes)})
 
@@ -124,42 +107,31 @@ def rule(**change):
 
 def bayesian_ucb_mistakes():
     beliefs = [
-        (PULLS_FOR_LOSSES, lambda w, x, a, b: (a + w, b + w + x)),
-        (NO_PRIOR, lambda w, x, a, b: (1 + w, 1 + x)),
-        (SWAPPED, lambda w, x, a, b: (b + x, a + w)),
-        (SWAPPED, lambda w, x, a, b: (a + x, b + w)),
-        ("the two priors are swapped.", lambda w, x, a, b: (b + w, a + x)),
-        ("it adds 1 to α and β, which hold the prior.", lambda w, x, a, b: (a + w + 1, b + x + 1)),
-        ("the prior is added twice.", lambda w, x, a, b: (2 * a + w, 2 * b + x)),
-        (
-            "an integer array cuts the prior to whole numbers.",
-            lambda w, x, a, b: (a // 1 + w, b // 1 + x),
-        ),
+        ("beta_counts_pulls", lambda w, x, a, b: (a + w, b + w + x)),
+        ("prior_ignored", lambda w, x, a, b: (1 + w, 1 + x)),
+        ("alpha_beta_swapped", lambda w, x, a, b: (b + x, a + w)),
+        ("alpha_beta_swapped", lambda w, x, a, b: (a + x, b + w)),
+        ("priors_swapped", lambda w, x, a, b: (b + w, a + x)),
+        ("adds_one", lambda w, x, a, b: (a + w + 1, b + x + 1)),
+        ("prior_twice", lambda w, x, a, b: (2 * a + w, 2 * b + x)),
+        ("whole_number", lambda w, x, a, b: (a // 1 + w, b // 1 + x)),
     ]
     centres = {
-        "it uses the sample mean in place of the posterior's mean.": lambda s, a, b: s.estimates,
-        "the mean is missing from the score.": lambda s, a, b: 0,
-        "the mean is α / β, where it must be α / (α + β).": lambda s, a, b: a / b,
+        "sample_mean": lambda s, a, b: s.estimates,
+        "mean_missing": lambda s, a, b: 0,
+        "mean_as_odds": lambda s, a, b: a / b,
     }
     bonuses = {
         **{text: lambda s, a, b, c, d=d: c * d(a, b) for text, d in DEVIATIONS.items()},
-        "the variance is divided by N + 1. It needs α + β + 1, which counts the prior too.": (
-            lambda s, a, b, c: c * np.sqrt(a * b / (s.counts + 1)) / (a + b)
-        ),
-        "there is no bonus.": lambda s, a, b, c: 0,
-        "the factor c is missing.": lambda s, a, b, c: deviation(a, b),
-        "c is fixed at 3. Use self.c.": lambda s, a, b, c: 3 * deviation(a, b),
-        "c stands inside the square root.": lambda s, a, b, c: c**0.5 * deviation(a, b),
-        "the bonus is subtracted, which is pessimism.": lambda s, a, b, c: -c * deviation(a, b),
-        "the deviation is divided by √N, though it already shrinks with the pulls.": (
-            lambda s, a, b, c: c * deviation(a, b) / np.sqrt(s.counts.clip(1))
-        ),
-        "the bonus has a logarithm of t, as in UCB1. Here c is the only factor.": (
-            lambda s, a, b, c: c * np.log(s.t + 1) ** 0.5 * deviation(a, b)
-        ),
-        "untried arms are forced to come first. Here their prior gives them their score.": (
-            lambda s, a, b, c: np.where(s.counts == 0, np.inf, c * deviation(a, b))
-        ),
+        "variance_by_n": (lambda s, a, b, c: c * np.sqrt(a * b / (s.counts + 1)) / (a + b)),
+        "no_bonus": lambda s, a, b, c: 0,
+        "c_missing": lambda s, a, b, c: deviation(a, b),
+        "c_fixed_at_3": lambda s, a, b, c: 3 * deviation(a, b),
+        "c_inside_root": lambda s, a, b, c: c**0.5 * deviation(a, b),
+        "bonus_subtracted": lambda s, a, b, c: -c * deviation(a, b),
+        "divided_by_root_n": (lambda s, a, b, c: c * deviation(a, b) / np.sqrt(s.counts.clip(1))),
+        "log_in_bonus": (lambda s, a, b, c: c * np.log(s.t + 1) ** 0.5 * deviation(a, b)),
+        "untried_first": (lambda s, a, b, c: np.where(s.counts == 0, np.inf, c * deviation(a, b))),
     }
 
     def capped(h, **parameters):
@@ -169,7 +141,7 @@ def bayesian_ucb_mistakes():
         *((text, rule(belief=belief)) for text, belief in beliefs),
         *((text, rule(centre=centre)) for text, centre in centres.items()),
         *((text, rule(bonus=bonus)) for text, bonus in bonuses.items()),
-        ("the scores are cut off at 1, which makes ties of them.", capped),
+        ("clipped_at_one", capped),
     ]
 
 
@@ -226,31 +198,22 @@ def gaussian_bounds(rng):
         call(rng.integers(0, 9, (4, 3)), rng.uniform(0.2, 0.8), rng.uniform(1, 3)),
     ]
     mistakes = [
-        (VARIANCE, partial(bounds, width=lambda v: v)),
+        ("variance_for_deviation", partial(bounds, width=lambda v: v)),
+        ("precision_for_variance", partial(bounds, width=lambda v: v**-0.5)),
         (
-            "it uses the precision in place of the variance.",
-            partial(bounds, width=lambda v: v**-0.5),
-        ),
-        (
-            "it uses the precision in place of the variance.",
+            "precision_for_variance",
             lambda total, n, s, c: (1 + n / s**2) * total / s**2 + c * (1 + n / s**2) ** 0.5,
         ),
-        ("the prior's precision, 1, is missing.", partial(bounds, prior=0)),
-        ("the noise is not squared.", lambda total, n, s, c: bounds(total, n, s**0.5, c)),
-        ("the noise is ignored.", lambda total, n, s, c: bounds(total, n, 1, c)),
-        ("it multiplies by s² where it must divide.", lambda t, n, s, c: bounds(t, n, 1 / s, c)),
-        ("the total is not divided by s².", lambda total, n, s, c: bounds(total * s**2, n, s, c)),
-        ("the noise is not squared in the mean.", lambda t, n, s, c: bounds(t * s, n, s, c)),
-        (
-            "the noise is not squared in the precision.",
-            lambda total, n, s, c: bounds(total / s, n, s**0.5, c),
-        ),
-        ("c is fixed at 2.", lambda total, n, s, c: bounds(total, n, s, 2)),
-        ("the factor c is missing.", lambda total, n, s, c: bounds(total, n, s, 1)),
-        (
-            "it uses the sample mean in place of the posterior's mean.",
-            lambda total, n, s, c: total / n.clip(1) + bounds(0, n, s, c),
-        ),
+        ("prior_precision_missing", partial(bounds, prior=0)),
+        ("noise_not_squared", lambda total, n, s, c: bounds(total, n, s**0.5, c)),
+        ("noise_ignored", lambda total, n, s, c: bounds(total, n, 1, c)),
+        ("noise_multiplies", lambda t, n, s, c: bounds(t, n, 1 / s, c)),
+        ("total_not_divided", lambda total, n, s, c: bounds(total * s**2, n, s, c)),
+        ("noise_not_squared_in_mean", lambda t, n, s, c: bounds(t * s, n, s, c)),
+        ("noise_not_squared_in_precision", lambda total, n, s, c: bounds(total / s, n, s**0.5, c)),
+        ("c_fixed_at_2", lambda total, n, s, c: bounds(total, n, s, 2)),
+        ("c_missing", lambda total, n, s, c: bounds(total, n, s, 1)),
+        ("sample_mean", lambda total, n, s, c: total / n.clip(1) + bounds(0, n, s, c)),
     ]
     return Oracle({"values": record_values(solution(__file__, "gaussian_bounds"), calls, mistakes)})
 
@@ -267,22 +230,16 @@ def quantile_bounds(rng):
         {**posteriors(rng, (4, 3)), "t": int(rng.integers(200, 9000))},
     ]
     mistakes = [
-        ("it takes the 1/t quantile, which is a lower bound.", at(lambda t: 1 / t)),
-        ("it adds 1 to t, which is already the step.", at(lambda t: 1 - 1 / (t + 1))),
-        ("it is two-sided. All of 1/t belongs above the bound.", at(lambda t: 1 - 0.5 / t)),
-        ("the level is fixed, and does not rise with t.", at(lambda t: 0.95)),
+        ("lower_quantile", at(lambda t: 1 / t)),
+        ("t_plus_one", at(lambda t: 1 - 1 / (t + 1))),
+        ("two_sided", at(lambda t: 1 - 0.5 / t)),
+        ("level_fixed", at(lambda t: 0.95)),
+        ("cdf_for_ppf", lambda a, b, t: special.betainc(a, b, 1 - 1 / t)),
+        ("alpha_beta_swapped", lambda a, b, t: right(b, a, t)),
+        ("adds_one", lambda a, b, t: right(a + 1, b + 1, t)),
+        ("ppf_arguments", lambda a, b, t: special.betaincinv(b, 1 - 1 / t, a)),
         (
-            "it uses the cdf in place of its inverse.",
-            lambda a, b, t: special.betainc(a, b, 1 - 1 / t),
-        ),
-        (SWAPPED, lambda a, b, t: right(b, a, t)),
-        ("it adds 1 to α and β, which hold the prior.", lambda a, b, t: right(a + 1, b + 1, t)),
-        (
-            "the arguments of ppf are in the wrong order. The level comes first.",
-            lambda a, b, t: special.betaincinv(b, 1 - 1 / t, a),
-        ),
-        (
-            "it takes the quantile of a normal distribution, not of the Beta.",
+            "normal_quantile",
             lambda a, b, t: a / (a + b) + special.ndtri(1 - 1 / t) * deviation(a, b),
         ),
     ]
@@ -341,29 +298,20 @@ def pull_values(rng):
     ]
     right = solution(__file__, "pull_values")
     mistakes = [
-        ("the reward of a win, the 1, is missing.", planner(reward=(0, 0))),
-        ("a loss is paid 1 as well.", planner(reward=(1, 1))),
-        (
-            "what follows a win is not weighted by the chance of a win. Check the brackets.",
-            planner(weights=lambda p, p0: (1, 1 - p)),
-        ),
-        (
-            "arm 1's loss is weighted by arm 0's chance of losing.",
-            planner(weights=lambda p, p0: (p, 1 - p0)),
-        ),
-        ("the belief is not updated after a pull.", planner(learn=(0, 0))),
-        ("the belief is not updated after a loss.", planner(learn=(1, 0))),
-        ("it adds the values of the next pulls. Take the better one.", planner(choose=sum)),
-        (
-            "it averages the values of the next pulls. Take the better one.",
-            planner(choose=lambda pair: sum(pair) / 2),
-        ),
-        ("it adds the better arm's number (argmax), not its value.", planner(choose=np.argmax)),
-        ("it stays with the first arm. After each pull you may switch.", never_switching),
-        ("the recursion stops one pull early.", planner(last=1)),
-        ("the recursion makes one pull too many.", planner(last=-1)),
-        ("the chance of a win is not α / (α + β).", planner(chance=lambda a, b: b / (a + b))),
-        ("the two arms' values are in the wrong order.", lambda *call: right(*call)[::-1]),
+        ("win_unpaid", planner(reward=(0, 0))),
+        ("loss_paid", planner(reward=(1, 1))),
+        ("win_not_weighted", planner(weights=lambda p, p0: (1, 1 - p))),
+        ("other_arms_chance", planner(weights=lambda p, p0: (p, 1 - p0))),
+        ("belief_not_updated", planner(learn=(0, 0))),
+        ("loss_not_learnt", planner(learn=(1, 0))),
+        ("values_added", planner(choose=sum)),
+        ("values_averaged", planner(choose=lambda pair: sum(pair) / 2)),
+        ("argmax_for_value", planner(choose=np.argmax)),
+        ("never_switches", never_switching),
+        ("stops_early", planner(last=1)),
+        ("stops_late", planner(last=-1)),
+        ("chance_of_win", planner(chance=lambda a, b: b / (a + b))),
+        ("values_swapped", lambda *call: right(*call)[::-1]),
     ]
     return Oracle({"values": record_values(right, calls, mistakes)})
 

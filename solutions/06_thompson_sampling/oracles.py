@@ -8,8 +8,8 @@ from scipy import special
 
 from bandit_utils import BernoulliBandit
 from bandit_utils.checks import Oracle
-from bandit_utils.checks.fresh import FreshDraws
-from bandit_utils.checks.regret import Theorem
+from bandit_utils.checks.layers.independent_draws import IndependentDraws
+from bandit_utils.checks.layers.regret_bound import RegretBound
 from bandit_utils.drawn_bandit import DrawnBandit
 from bandit_utils.gaussian import GaussianBandit
 from grading.oracles import (
@@ -27,11 +27,6 @@ from grading.oracles.chance import FALSE_FAILURE, count_limits, mean_limit
 
 GRID = (np.arange(200) + 0.5) / 200
 SLACK = 0.003  # More than the error of either integral below.
-NEVER_SAMPLES = (
-    "it never samples, and goes by the posterior's mean. Or else all runs share a single draw."
-)
-FORCED = "untried arms are forced to come first. Here they are sampled from their prior."
-LOWEST = "it favours the worst arm. Are α and β swapped, or is it the lowest draw that wins?"
 
 
 def beta_tables(a, b):
@@ -78,10 +73,10 @@ def untried_first(rule):
     return either
 
 
-def fresh_draws(rng, n_arms=4, n_runs=400):
+def independent_draws(rng, n_arms=4, n_runs=400):
     """Untried arms are alike, so two independent choices agree with chance 1 / n_arms."""
     _, most = count_limits(n_runs, 1 / n_arms, 1 / n_arms, FALSE_FAILURE)
-    return FreshDraws(n_arms, n_runs, int(most), int(rng.integers(2**62)))
+    return IndependentDraws(n_arms, n_runs, int(most), int(rng.integers(2**62)))
 
 
 def chance_best(rng):
@@ -111,29 +106,19 @@ def chance_best(rng):
     ]
     mistakes = [
         (
-            "the arm's own F is in the product. Only the other arms belong there.",
+            "own_cdf_included",
             from_tables(lambda mass, below: (mass * below.prod(axis=0)).sum(axis=1)),
         ),
-        ("it finds the chance of being worst. Are α and β swapped?", lambda a, b: right(b, a)),
-        (
-            "it multiplies the chances of beating each rival, but those events are not "
-            "independent. Multiply inside the integral.",
-            from_tables(pairwise),
-        ),
-        ("it adds the other arms' F, where it must multiply them.", from_tables(added)),
-        ("it takes the other arms' density f, where it needs their F.", densities),
-        ("it shares out the posterior means.", lambda a, b: a / (a + b) / np.sum(a / (a + b))),
-        ("it adds 1 to α and β, which hold the prior.", lambda a, b: right(a + 1, b + 1)),
-        (
-            "every F in the product is the arm's own. Each must have the other arm's α and β.",
-            lambda a, b: np.full(len(a), 1 / len(a)),
-        ),
+        ("chance_of_worst", lambda a, b: right(b, a)),
+        ("rivals_as_independent", from_tables(pairwise)),
+        ("cdfs_added", from_tables(added)),
+        ("density_for_cdf", densities),
+        ("shares_of_means", lambda a, b: a / (a + b) / np.sum(a / (a + b))),
+        ("adds_one", lambda a, b: right(a + 1, b + 1)),
+        ("own_cdf_only", lambda a, b: np.full(len(a), 1 / len(a))),
         # np.linspace(0, 1, n) makes n - 1 pieces.
         *(
-            (
-                "the sum is not multiplied by the width of a piece.",
-                lambda a, b, n=n: n * right(a, b),
-            )
+            ("width_missing", lambda a, b, n=n: n * right(a, b))
             for n in (999, 1000, 1999, 2000, 9999, 10_000)
         ),
     ]
@@ -160,39 +145,28 @@ def thompson_mistakes():
         return normal_chances(a / (a + b), np.sqrt(a * b / (a + b + 1)) / (a + b))
 
     beliefs = {
-        "β counts all the pulls. It must count only the losses.": (
-            lambda h, a, b: (a + h.totals, b + h.counts)
-        ),
-        "the prior is ignored, and Beta(1, 1) is used whatever it is.": (
-            lambda h, a, b: posterior(h, 1, 1)
-        ),
-        "it adds 1 to α and β, which hold the prior.": lambda h, a, b: posterior(h, a + 1, b + 1),
-        "the two priors are swapped.": lambda h, a, b: posterior(h, b, a),
-        "wins and losses are swapped in the update.": lambda h, a, b: posterior(h, b, a)[::-1],
-        LOWEST: lambda h, a, b: posterior(h, a, b)[::-1],
-        "losses are never added to β.": lambda h, a, b: (a + h.totals, b + 0 * h.totals),
-        "wins are never added to α.": lambda h, a, b: (a + 0 * h.totals, b + h.counts - h.totals),
-        "the arms are all equally likely. Is the indicator missing from the update, or is the "
-        "update not stored?": lambda h, a, b: (a + 0 * h.totals, b + 0 * h.totals),
-        "β grows for arms that were not pulled. The indicator multiplies all of 1 - r.": (
-            lambda h, a, b: (a + h.totals, b + h.t - h.totals)
-        ),
-        "a loss is added to every arm's β. The indicator is missing there.": (
-            lambda h, a, b: (a + h.totals, b + h.t - wins(h))
-        ),
-        "each reward is counted twice.": (
-            lambda h, a, b: (a + 2 * h.totals, b + 2 * (h.counts - h.totals))
-        ),
+        "beta_counts_pulls": (lambda h, a, b: (a + h.totals, b + h.counts)),
+        "prior_ignored": (lambda h, a, b: posterior(h, 1, 1)),
+        "adds_one": lambda h, a, b: posterior(h, a + 1, b + 1),
+        "priors_swapped": lambda h, a, b: posterior(h, b, a),
+        "wins_losses_swapped": lambda h, a, b: posterior(h, b, a)[::-1],
+        "favours_worst": lambda h, a, b: posterior(h, a, b)[::-1],
+        "losses_not_added": lambda h, a, b: (a + h.totals, b + 0 * h.totals),
+        "wins_not_added": lambda h, a, b: (a + 0 * h.totals, b + h.counts - h.totals),
+        "arms_equally_likely": lambda h, a, b: (a + 0 * h.totals, b + 0 * h.totals),
+        "beta_grows_unpulled": (lambda h, a, b: (a + h.totals, b + h.t - h.totals)),
+        "loss_for_every_arm": (lambda h, a, b: (a + h.totals, b + h.t - wins(h))),
+        "counted_twice": (lambda h, a, b: (a + 2 * h.totals, b + 2 * (h.counts - h.totals))),
     }
     choices = {
-        NEVER_SAMPLES: lambda a, b: any_best(a / (a + b)),
-        "it pulls arms in proportion to their means, not to their chances of being best.": shares,
-        "it draws from a normal distribution in place of the Beta.": normal,
+        "never_samples": lambda a, b: any_best(a / (a + b)),
+        "proportional_to_means": shares,
+        "normal_for_beta": normal,
     }
     return [
         *((text, sampler(belief)) for text, belief in beliefs.items()),
         *((text, sampler(choose=choose)) for text, choose in choices.items()),
-        (FORCED, untried_first(sampler())),
+        ("untried_first", untried_first(sampler())),
     ]
 
 
@@ -207,7 +181,7 @@ def russo_and_van_roy(rng, n_arms=2, horizon=300, n_runs=300):
     bound = np.sqrt(n_arms * horizon * np.log(n_arms) / 2)
     limit = horizon * mean_limit(bound / horizon, n_runs, FALSE_FAILURE)
     trial = new_trial(rng, DrawnBandit(n_arms), horizon, n_runs)
-    return Theorem(trial, "Russo and Van Roy's bound", bound, limit)
+    return RegretBound(trial, bound, limit, "Russo and Van Roy's bound")
 
 
 def thompson_sampling(rng):
@@ -228,7 +202,7 @@ def thompson_sampling(rng):
     trial = new_trial(rng, BernoulliBandit(means), horizon=200, n_runs=200)
     layers = {
         "decisions": record_decisions(rng, settings, [sampler()], thompson_mistakes()),
-        "draws": fresh_draws(rng),
+        "draws": independent_draws(rng),
         "regret": record_band(trial, [solution(__file__, "ThompsonSampling")]),
         "theorem": russo_and_van_roy(rng),
     }
@@ -255,26 +229,17 @@ def gaussian_thompson(rng):
         return np.where(best.sum(axis=1).max(axis=1)[:, None] > 1, np.nan, best.mean(axis=-1))
 
     mistakes = [
-        (NEVER_SAMPLES, rule(choose=lambda mean, _: any_best(mean))),
-        ("it uses the variance in place of the standard deviation.", rule(width=lambda v, s: v)),
-        ("it uses the precision in place of the variance.", rule(width=lambda v, s: v**-0.5)),
-        (
-            "it draws a reward, not a mean, so the draws do not narrow.",
-            rule(width=lambda v, s: s + 0 * v),
-        ),
-        ("the noise is not squared.", rule(square=lambda s: s)),
-        ("the noise is ignored. Use self.noise.", rule(square=lambda s: 1)),
-        ("the total is not divided by s².", rule(centre=lambda h, mean, s: mean * s**2)),
-        (
-            "it uses the sample mean in place of the posterior's mean.",
-            rule(centre=lambda h, mean, s: h.estimates),
-        ),
-        (
-            "it takes the sample mean for S, which is the sum of the rewards, self.totals.",
-            rule(centre=lambda h, mean, s: mean / h.counts.clip(1)),
-        ),
-        ("all arms of a run share one draw. Each needs its own.", rule(choose=one_draw)),
-        (FORCED, untried_first(rule())),
+        ("never_samples", rule(choose=lambda mean, _: any_best(mean))),
+        ("variance_for_deviation", rule(width=lambda v, s: v)),
+        ("precision_for_variance", rule(width=lambda v, s: v**-0.5)),
+        ("draws_a_reward", rule(width=lambda v, s: s + 0 * v)),
+        ("noise_not_squared", rule(square=lambda s: s)),
+        ("noise_ignored", rule(square=lambda s: 1)),
+        ("total_not_divided", rule(centre=lambda h, mean, s: mean * s**2)),
+        ("sample_mean", rule(centre=lambda h, mean, s: h.estimates)),
+        ("mean_for_sum", rule(centre=lambda h, mean, s: mean / h.counts.clip(1))),
+        ("arms_share_draw", rule(choose=one_draw)),
+        ("untried_first", untried_first(rule())),
     ]
     pool = partial(random_histories, rng, payoffs=(-1.5, -0.5, 0.5, 1, 2), size=60)
     setting = partial(Setting, keep=3, copies=2000, slack=SLACK)
@@ -289,7 +254,7 @@ def gaussian_thompson(rng):
     trial = new_trial(rng, GaussianBandit(means), horizon=150, n_runs=200)
     layers = {
         "decisions": record_decisions(rng, settings, [rule()], mistakes),
-        "draws": fresh_draws(rng),
+        "draws": independent_draws(rng),
         "regret": record_band(trial, [solution(__file__, "GaussianThompson")]),
     }
     return Oracle(layers, cpu_budget=40)
@@ -304,30 +269,24 @@ def compare_means(rng):
         return x.mean() - y.mean(), z * error(x.var(ddof=ddof), y.var(ddof=ddof), len(x), len(y))
 
     errors = {
-        "it adds the two standard errors. Add the variances, then take the root.": (
-            lambda v, w, n, m: np.sqrt(v / n) + np.sqrt(w / m)
-        ),
-        "the variances are not divided by the numbers of runs.": lambda v, w, n, m: np.sqrt(v + w),
-        "the square root is missing.": lambda v, w, n, m: v / n + w / m,
-        "it has standard deviations under the root, in place of variances.": (
-            lambda v, w, n, m: np.sqrt(v**0.5 / n + w**0.5 / m)
-        ),
-        "both variances are divided by the first length.": lambda v, w, n, m: np.sqrt((v + w) / n),
-        "it divides by n - 1 twice. The sample variance does so, and is then divided by n.": (
-            lambda v, w, n, m: np.sqrt(v / (n - 1) + w / (m - 1))
-        ),
-        "the variances are subtracted. They add.": lambda v, w, n, m: np.sqrt(v / n - w / m),
+        "errors_added": (lambda v, w, n, m: np.sqrt(v / n) + np.sqrt(w / m)),
+        "not_divided_by_runs": lambda v, w, n, m: np.sqrt(v + w),
+        "no_root": lambda v, w, n, m: v / n + w / m,
+        "deviations_under_root": (lambda v, w, n, m: np.sqrt(v**0.5 / n + w**0.5 / m)),
+        "first_length_twice": lambda v, w, n, m: np.sqrt((v + w) / n),
+        "n_minus_one_twice": (lambda v, w, n, m: np.sqrt(v / (n - 1) + w / (m - 1))),
+        "variances_subtracted": lambda v, w, n, m: np.sqrt(v / n - w / m),
     }
     mistakes = [
         *((text, partial(interval, error=error)) for text, error in errors.items()),
-        ("the variance divides by n, not n - 1.", partial(interval, ddof=0)),
-        ("the factor 1.96 is missing.", partial(interval, z=1)),
-        ("the factor is 2, not 1.96.", partial(interval, z=2)),
-        ("it returns the interval's whole width. The margin is half.", partial(interval, z=3.92)),
-        ("it subtracts first from second.", lambda x, y: interval(y, x)),
-        ("the difference has lost its sign.", lambda x, y: tuple(np.abs(interval(x, y)))),
+        ("biased_variance", partial(interval, ddof=0)),
+        ("factor_missing", partial(interval, z=1)),
+        ("factor_two", partial(interval, z=2)),
+        ("whole_width", partial(interval, z=3.92)),
+        ("difference_reversed", lambda x, y: interval(y, x)),
+        ("sign_lost", lambda x, y: tuple(np.abs(interval(x, y)))),
         (
-            "it returns the interval's ends, in place of the difference and the margin.",
+            "ends_returned",
             lambda x, y: tuple(interval(x, y)[0] + np.array([-1, 1]) * interval(x, y)[1]),
         ),
     ]
@@ -347,17 +306,16 @@ def tail_regret(rng):
         {"regrets": np.array([d, a, c]), "k": 3},
         {"regrets": rng.exponential(30, 300).round(), "k": int(rng.integers(5, 30))},
     ]
-    equal = "it does not take exactly k runs when values are equal."
     mistakes = [
-        ("it takes the k smallest. The worst have the most regret.", lambda r, k: np.sort(r)[:k]),
-        ("the regrets are not sorted.", lambda r, k: r[-k:]),
-        ("the regrets are not sorted.", lambda r, k: r[:k]),
-        ("it takes all but the k smallest.", lambda r, k: np.sort(r)[min(k, len(r) - 1) :]),
-        ("it takes only the k-th largest. Is a colon missing?", lambda r, k: np.sort(r)[-k]),
-        ("it returns the sum, not the mean.", lambda r, k: k * np.sort(r)[-k:]),
-        ("it averages positions, not regrets.", lambda r, k: np.argsort(r)[-k:]),
-        (equal, lambda r, k: r[r >= np.sort(r)[-k]]),
-        (equal, lambda r, k: np.unique(r)[-k:]),
+        ("smallest", lambda r, k: np.sort(r)[:k]),
+        ("not_sorted", lambda r, k: r[-k:]),
+        ("not_sorted", lambda r, k: r[:k]),
+        ("all_but_smallest", lambda r, k: np.sort(r)[min(k, len(r) - 1) :]),
+        ("kth_only", lambda r, k: np.sort(r)[-k]),
+        ("sum_for_mean", lambda r, k: k * np.sort(r)[-k:]),
+        ("positions", lambda r, k: np.argsort(r)[-k:]),
+        ("ties_miscounted", lambda r, k: r[r >= np.sort(r)[-k]]),
+        ("ties_miscounted", lambda r, k: np.unique(r)[-k:]),
     ]
     averaged = [(text, lambda r, k, take=take: np.mean(take(r, k))) for text, take in mistakes]
     return Oracle({"values": record_values(solution(__file__, "tail_regret"), calls, averaged)})

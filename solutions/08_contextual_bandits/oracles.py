@@ -7,7 +7,7 @@ from scipy.special import ndtr
 
 from bandit_utils.ads import FOUR_ADS, AdBandit
 from bandit_utils.checks import Oracle
-from bandit_utils.checks.contexts import FreshContextDraws
+from bandit_utils.checks.layers.independent_draws import IndependentDraws
 from bandit_utils.solvers.linear import LinUCBStub
 from grading.oracles import (
     Setting,
@@ -20,12 +20,6 @@ from grading.oracles import (
 )
 from grading.oracles.chance import FALSE_FAILURE, count_limits
 from grading.oracles.contexts import random_context_histories
-
-NO_ROOT = "the square root is missing from the width."
-INVERTED = "it inverts a matrix that is already the inverse of A."
-DIAGONAL = "it uses only the matrix's diagonal. The other entries say how the errors go together."
-TRANSPOSED = "the Cholesky factor is transposed. Entry i of Cz is the sum of C[i, j] * z[j] over j."
-NO_FACTOR = "the noise is multiplied by the covariance itself, and not by its Cholesky factor."
 
 
 def values(name, calls, mistakes):
@@ -61,22 +55,14 @@ def blind_regret(rng):
     }
     calls = [first, call(6, 3, 2), call(4, 4, 4), call(1, 3, 3), call(9, 1, 3), call(40, 6, 5)]
     formulas = {
-        "it adds up over the visitors. Take the mean.": lambda q: q.max(1).sum() - q.sum(0).max(),
-        "it compares with a random ad, not the best single one.": lambda q: (
-            q.max(1).mean() - q.mean()
-        ),
-        "it takes the first ad for the best single one.": lambda q: (q.max(1) - q[:, 0]).mean(),
-        "the axes are swapped: it picks a best visitor for each ad.": (
-            lambda q: q.max(0).mean() - q.mean(1).max()
-        ),
-        "it takes the highest chance of all. Each visitor has a best ad of their own.": (
-            lambda q: q.max() - q.mean(0).max()
-        ),
-        "it picks the ad that is best for most visitors, not the one with the highest mean.": (
-            lambda q: (q.max(1) - q[:, np.bincount(q.argmax(1)).argmax()]).mean()
-        ),
-        "it returns the best single ad's click rate, not its regret.": lambda q: q.mean(0).max(),
-        "it takes the worst single ad.": lambda q: q.max(1).mean() - q.mean(0).min(),
+        "summed_over_visitors": lambda q: q.max(1).sum() - q.sum(0).max(),
+        "random_ad": lambda q: q.max(1).mean() - q.mean(),
+        "first_ad_as_best": lambda q: (q.max(1) - q[:, 0]).mean(),
+        "axes_swapped": (lambda q: q.max(0).mean() - q.mean(1).max()),
+        "highest_of_all": (lambda q: q.max() - q.mean(0).max()),
+        "best_for_most": (lambda q: (q.max(1) - q[:, np.bincount(q.argmax(1)).argmax()]).mean()),
+        "rate_for_regret": lambda q: q.mean(0).max(),
+        "worst_ad": lambda q: q.max(1).mean() - q.mean(0).min(),
     }
     return values("blind_regret", calls, [(text, of_table(f)) for text, f in formulas.items()])
 
@@ -93,25 +79,23 @@ def ridge_fit(rng):
     calls = [call(3, 2, 2.0), call(3, 3, 0.5), call(1, 3, 1.0), call(0, 2, 1.0), call(5, 1, 3.0)]
     calls.append({**call(30, 5, 0.1), "rewards": rng.random(30).round(2)})
     grams = {
-        "λI is missing from A.": lambda g, i, k: g,
-        "λ is added to every entry of A. It belongs on the diagonal only.": lambda g, i, k: g + k,
-        "λ is fixed at 1. Use `ridge`.": lambda g, i, k: g + i,
-        "λ is squared.": lambda g, i, k: g + k**2 * i,
-        "A keeps only its diagonal. Use @ for matrix products.": lambda g, i, k: (g + k) * i,
-        "the sum of x xᵀ is a single number. For a 1-D x, `x @ x.T` is not `np.outer(x, x)`.": (
-            lambda g, i, k: np.trace(g) + k * i
-        ),
+        "ridge_missing": lambda g, i, k: g,
+        "ridge_everywhere": lambda g, i, k: g + k,
+        "ridge_fixed": lambda g, i, k: g + i,
+        "ridge_squared": lambda g, i, k: g + k**2 * i,
+        "diagonal_of_a": lambda g, i, k: (g + k) * i,
+        "inner_for_outer": (lambda g, i, k: np.trace(g) + k * i),
     }
     solves = {
-        "it multiplies by A, not by its inverse.": lambda a, b: a @ b,
-        "it inverts A entry by entry. That is not the matrix inverse.": lambda a, b: (1 / a) @ b,
-        "it divides b by A entry by entry. That is not the matrix inverse.": lambda a, b: b / a,
-        "it uses * where a matrix product needs @.": lambda a, b: np.linalg.inv(a) * b,
+        "not_inverted": lambda a, b: a @ b,
+        "inverted_entrywise": lambda a, b: (1 / a) @ b,
+        "divided_entrywise": lambda a, b: b / a,
+        "entrywise_product": lambda a, b: np.linalg.inv(a) * b,
     }
     mistakes = [
         *((text, partial(fit, gram=gram)) for text, gram in grams.items()),
         *((text, partial(fit, solve=solve)) for text, solve in solves.items()),
-        ("it takes means where the formula has sums.", lambda x, r, k: fit(x, r, k * len(x))),
+        ("means_for_sums", lambda x, r, k: fit(x, r, k * len(x))),
     ]
     return values("ridge_fit", calls, mistakes)
 
@@ -122,17 +106,11 @@ def width(m, x):
 
 
 WRONG_WIDTHS = [
-    (NO_ROOT, lambda m, x: width(m, x) ** 2),
-    (INVERTED, lambda m, x: width(np.linalg.inv(m), x)),
-    (DIAGONAL, lambda m, x: width(m * np.eye(x.shape[-1]), x)),
-    (
-        "it takes the length of A⁻¹x, which uses the matrix twice.",
-        lambda m, x: width(m @ m, x),
-    ),
-    (
-        "both copies of x have the same feature index. The double sum needs x[i] and x[j].",
-        lambda m, x: np.sqrt(np.einsum("...i,...ij,...i->...", x, m, x)),
-    ),
+    ("no_root", lambda m, x: width(m, x) ** 2),
+    ("inverted_twice", lambda m, x: width(np.linalg.inv(m), x)),
+    ("diagonal_only", lambda m, x: width(m * np.eye(x.shape[-1]), x)),
+    ("matrix_twice", lambda m, x: width(m @ m, x)),
+    ("same_index", lambda m, x: np.sqrt(np.einsum("...i,...ij,...i->...", x, m, x))),
 ]
 
 
@@ -143,12 +121,9 @@ def prediction_widths(rng):
     ]
     mistakes = [
         *WRONG_WIDTHS,
-        ("it pairs every visitor with every other.", lambda m, x: np.sqrt(x @ m @ x.T)),
-        ("it pairs every visitor with every other.", lambda m, x: np.sqrt((x @ m @ x.T).sum(1))),
-        (
-            "it adds up over the visitors (axis 0), and not over the features.",
-            lambda m, x: np.sqrt((x @ m * x).sum(axis=0)),
-        ),
+        ("visitors_paired", lambda m, x: np.sqrt(x @ m @ x.T)),
+        ("visitors_paired", lambda m, x: np.sqrt((x @ m @ x.T).sum(1))),
+        ("wrong_axis", lambda m, x: np.sqrt((x @ m * x).sum(axis=0))),
     ]
     return values("prediction_widths", calls, mistakes)
 
@@ -163,13 +138,13 @@ def shape_noise(rng):
         for n, d in [(1, 2), (3, 3), (2, 1), (9, 4)]
     ]
     mistakes = [
-        (TRANSPOSED, shaped(lambda c: cholesky(c).T)),
-        (NO_FACTOR, shaped(lambda c: c)),
-        (DIAGONAL, shaped(lambda c: np.diag(np.diag(c) ** 0.5))),
-        ("it takes the root of each entry, which is not the Cholesky factor.", shaped(np.sqrt)),
-        ("the mean is missing.", lambda mean, c, z: z @ cholesky(c).T),
-        ("the mean is multiplied by C too.", lambda mean, c, z: (mean + z) @ cholesky(c).T),
-        ("the draws are in columns. Put one in each row.", lambda *a: shaped(cholesky)(*a).T),
+        ("factor_transposed", shaped(lambda c: cholesky(c).T)),
+        ("covariance_for_factor", shaped(lambda c: c)),
+        ("diagonal_only", shaped(lambda c: np.diag(np.diag(c) ** 0.5))),
+        ("entrywise_root", shaped(np.sqrt)),
+        ("mean_missing", lambda mean, c, z: z @ cholesky(c).T),
+        ("mean_multiplied", lambda mean, c, z: (mean + z) @ cholesky(c).T),
+        ("draws_in_columns", lambda *a: shaped(cholesky)(*a).T),
     ]
     return values("shape_noise", calls, mistakes)
 
@@ -208,26 +183,18 @@ def lin_ucb(rng):
         return choices
 
     scores = {
-        "there is no bonus.": lambda q, w, a, h: q,
-        "α is missing. Use self.alpha.": lambda q, w, a, h: q + w,
-        "α stands inside the square root.": lambda q, w, a, h: q + a**0.5 * w,
-        "α multiplies the prediction, not the width.": lambda q, w, a, h: a * q + w,
-        "the bonus is subtracted, which is pessimism.": lambda q, w, a, h: q - a * w,
-        "the prediction is missing from the score.": lambda q, w, a, h: w,
-        "it uses self.estimates, which ignore the context, in place of the prediction.": (
-            lambda q, w, a, h: h.estimates + a * w
-        ),
-        "the bonus comes from the counts, which ignore the context. Use self.inverses.": (
-            lambda q, w, a, h: q + a / np.sqrt(h.counts + 1)
-        ),
-        "the bonus grows with ln t, as UCB1's does. Here α is a constant.": (
-            lambda q, w, a, h: q + a * w * np.log(h.t + 1) ** 0.5
-        ),
-        "untried arms come first. Here they get the same formula as the others.": (
-            lambda q, w, a, h: np.where(h.counts == 0, np.inf, q + a * w)
-        ),
-        "the bounds are cut off at 1.": lambda q, w, a, h: (q + a * w).clip(max=1),
-        "the predictions are cut off at 0 and 1.": lambda q, w, a, h: q.clip(0, 1) + a * w,
+        "no_bonus": lambda q, w, a, h: q,
+        "alpha_missing": lambda q, w, a, h: q + w,
+        "alpha_inside_root": lambda q, w, a, h: q + a**0.5 * w,
+        "alpha_on_prediction": lambda q, w, a, h: a * q + w,
+        "bonus_subtracted": lambda q, w, a, h: q - a * w,
+        "prediction_missing": lambda q, w, a, h: w,
+        "estimates_for_prediction": (lambda q, w, a, h: h.estimates + a * w),
+        "counts_for_width": (lambda q, w, a, h: q + a / np.sqrt(h.counts + 1)),
+        "log_in_bonus": (lambda q, w, a, h: q + a * w * np.log(h.t + 1) ** 0.5),
+        "untried_first": (lambda q, w, a, h: np.where(h.counts == 0, np.inf, q + a * w)),
+        "clipped_at_one": lambda q, w, a, h: (q + a * w).clip(max=1),
+        "predictions_clipped": lambda q, w, a, h: q.clip(0, 1) + a * w,
     }
     mistakes = [
         *((text, rule(score)) for text, score in scores.items()),
@@ -292,41 +259,34 @@ def linear_thompson(rng):
 
     normals = rng.standard_normal((5, 600))
     uniforms = rng.random((5, 600))
-    uniform = "the noise is uniform, from `random`. It must be normal."
-    shared = "the arms share their random numbers. Each arm of each run needs its own."
-    variance = "the noise is scaled by the variance, where it needs the deviation or the factor C."
-    # Choices can hardly tell these apart.
-    correlation = (
-        "the weights' noise has the wrong correlations. Perhaps it uses only the diagonal of A⁻¹, "
-        f"or z has the wrong index, or {TRANSPOSED}"
-    )
+    # Choices can hardly tell the wrong correlations apart, so those share one id.
     deviations = [
-        ("σ is missing. Use self.sigma.", lambda m, x, s: width(m, x)),
-        ("σ is fixed at 0.5. Use self.sigma.", lambda m, x, s: 0.5 * width(m, x)),
-        ("the covariance has σ where it needs σ².", lambda m, x, s: s**0.5 * width(m, x)),
-        ("the noise is scaled by σ², where it needs σ.", lambda m, x, s: s**2 * width(m, x)),
-        (variance, lambda m, x, s: (s * width(m, x)) ** 2),
-        (variance, lambda m, x, s: s * width(m, x) ** 2),
-        (variance, lambda m, x, s: s**2 * width(m @ m, x)),
-        (variance, lambda m, x, s: s * width(m @ m, x)),
-        (correlation, transposed),
-        (INVERTED, lambda m, x, s: s * width(np.linalg.inv(m), x)),
-        (correlation, lambda m, x, s: s * width(m * np.eye(x.shape[-1]), x)),
-        (
-            "the noise does not shrink with the data. Shape it by self.inverses.",
-            lambda m, x, s: s * width(0 * m + np.eye(x.shape[-1]), x),
-        ),
+        ("sigma_missing", lambda m, x, s: width(m, x)),
+        ("sigma_fixed", lambda m, x, s: 0.5 * width(m, x)),
+        ("sigma_not_squared", lambda m, x, s: s**0.5 * width(m, x)),
+        ("sigma_squared", lambda m, x, s: s**2 * width(m, x)),
+        ("variance_for_deviation", lambda m, x, s: (s * width(m, x)) ** 2),
+        ("variance_for_deviation", lambda m, x, s: s * width(m, x) ** 2),
+        ("variance_for_deviation", lambda m, x, s: s**2 * width(m @ m, x)),
+        ("variance_for_deviation", lambda m, x, s: s * width(m @ m, x)),
+        ("wrong_correlations", transposed),
+        ("inverted_twice", lambda m, x, s: s * width(np.linalg.inv(m), x)),
+        ("wrong_correlations", lambda m, x, s: s * width(m * np.eye(x.shape[-1]), x)),
+        ("noise_never_shrinks", lambda m, x, s: s * width(0 * m + np.eye(x.shape[-1]), x)),
     ]
     mistakes = [
-        ("it uses the mean weights, and draws nothing.", greedy),
+        ("never_samples", greedy),
         *((text, rule(deviation)) for text, deviation in deviations),
-        ("the draws are centred on 0, not on self.weights.", rule(centre=lambda q, h: 0 * q)),
+        ("centred_on_zero", rule(centre=lambda q, h: 0 * q)),
         (
-            uniform,
+            "uniform_noise",
             sampled(lambda c: np.linalg.norm(c, axis=-1)[..., None] * uniforms[: c.shape[1]]),
         ),
-        (shared, sampled(lambda c: c @ normals[: c.shape[-1]])),
-        (shared, sampled(lambda c: np.linalg.norm(c, axis=-1, keepdims=True) * normals[0])),
+        ("arms_share_draws", sampled(lambda c: c @ normals[: c.shape[-1]])),
+        (
+            "arms_share_draws",
+            sampled(lambda c: np.linalg.norm(c, axis=-1, keepdims=True) * normals[0]),
+        ),
     ]
 
     def setting(n_arms, length, n_features, keep, size=100, **parameters):
@@ -344,7 +304,7 @@ def linear_thompson(rng):
     _, most = count_limits(200, 1 / 3, 1 / 3, FALSE_FAILURE)
     layers = {
         "decisions": record_decisions(rng, settings, [rule()], mistakes),
-        "fresh": FreshContextDraws(3, 200, int(most), int(rng.integers(2**62))),
+        "fresh": IndependentDraws(3, 200, int(most), int(rng.integers(2**62)), n_features=2),
         "regret": record_band(trial, [solution(__file__, "LinearThompson")], 500),
     }
     return Oracle(layers, cpu_budget=60)

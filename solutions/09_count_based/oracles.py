@@ -6,22 +6,21 @@ import numpy as np
 from scipy.special import entr, softmax
 
 from bandit_utils.checks import Oracle
-from bandit_utils.checks.parameter_noise import N_COUNTS, NoiseShape
+from bandit_utils.checks.layers.noise_shape import N_COUNTS, NoiseShape
 from bandit_utils.deep.bonuses import CountStub, PseudoCountStub, SimHashStub
+from bandit_utils.deep.calls import BonusSteps
 from bandit_utils.deep.worlds import DeepSea
 from grading.oracles import record_values, solution
 from grading.oracles.chance import FALSE_FAILURE, count_limits
 from grading.oracles.exploring import (
     random_maze,
     record_behaviour,
-    record_script,
+    record_calls,
     walk,
     with_method,
 )
 
 BUDGET = 20
-NO_ROOT = "the square root is missing."
-BEFORE = "it rates the picture before the step. The bonus is for arriving, so use `after`."
 
 
 def entropy_bonus(rng):
@@ -40,8 +39,6 @@ def entropy_bonus(rng):
         logs = exponents - np.log(np.exp(exponents).sum(axis=1, keepdims=True))
         return -t * np.sum(np.exp(logs) * logs, axis=1)
 
-    one_shift = "it subtracts the largest value of all runs. Each row needs its own."
-    overflow = "np.exp overflows. Subtract each row's largest value first."
     right = solution(__file__, "entropy_bonus")
     far = rng.normal(size=(3, 3)).round(1) + [[5000], [-4000], [0]]
     calls = [
@@ -52,20 +49,20 @@ def entropy_bonus(rng):
         {"values": np.array([[0, -900.0, rng.integers(1, 9) / 10]]), "temperature": 0.4},
     ]
     mistakes = [
-        ("the entropy is not multiplied by the temperature.", lambda q, t: right(q, t) / t),
-        ("the minus sign is missing.", lambda q, t: -right(q, t)),
-        ("the logarithm is to base 2. Use np.log.", lambda q, t: right(q, t) / np.log(2)),
-        ("the logarithm is to base 10. Use np.log.", lambda q, t: right(q, t) / np.log(10)),
-        ("the values are not divided by the temperature.", lambda q, t: of(policy(q, 1), t)),
-        ("the values are multiplied by the temperature.", lambda q, t: of(policy(q, 1 / t), t)),
-        ("it averages over the actions. Sum them.", lambda q, t: right(q, t) / q.shape[1]),
-        ("the softmax runs over all runs together.", lambda q, t: of(softmax(q / t), t)),
-        (overflow, unshifted),
-        (overflow, lambda q, t: by_logarithms(q, t, 0)),
-        (one_shift, lambda q, t: unshifted(q, t, q.max())),
-        (one_shift, lambda q, t: by_logarithms(q, t, q.max())),
+        ("temperature_missing", lambda q, t: right(q, t) / t),
+        ("minus_missing", lambda q, t: -right(q, t)),
+        ("log2", lambda q, t: right(q, t) / np.log(2)),
+        ("log10", lambda q, t: right(q, t) / np.log(10)),
+        ("values_not_scaled", lambda q, t: of(policy(q, 1), t)),
+        ("values_times_temperature", lambda q, t: of(policy(q, 1 / t), t)),
+        ("averaged_over_actions", lambda q, t: right(q, t) / q.shape[1]),
+        ("softmax_over_runs", lambda q, t: of(softmax(q / t), t)),
+        ("overflow", unshifted),
+        ("overflow", lambda q, t: by_logarithms(q, t, 0)),
+        ("max_of_table", lambda q, t: unshifted(q, t, q.max())),
+        ("max_of_table", lambda q, t: by_logarithms(q, t, q.max())),
         (
-            "a probability of 0 gives 0 times infinity, which is NaN.",
+            "zero_times_infinity",
             lambda q, t: -t * np.sum(policy(q, t) * np.log(policy(q, t)), axis=1),
         ),
     ]
@@ -114,25 +111,19 @@ def counting_mistakes(variant):
             counter.clear()
 
     return [
-        (NO_ROOT, variant(pay=lambda n: 1 / n)),
-        ("it returns the count, or its root, and not one over the root.", variant(pay=np.sqrt)),
-        ("it returns the count, or its root, and not one over the root.", variant(pay=np.abs)),
-        ("it adds 1 to a count that has this visit in it.", variant(pay=lambda n: (n + 1) ** -0.5)),
-        ("it reads the count before adding this visit.", variant(pay=lambda n: (n - 1) ** -0.5)),
-        (
-            "it reads the count before adding this visit.",
-            variant(pay=lambda n: (n - 1).clip(1) ** -0.5),
-        ),
-        ("the counts never rise. Are they stored?", variant(pay=np.ones_like)),
-        ("it subtracts 1, which the learner does itself.", variant(pay=lambda n: n**-0.5 - 1)),
-        ("an integer array cuts the bonuses to 0 or 1.", variant(pay=lambda n: n**-0.5 // 1)),
-        ("all runs share one counter.", variant(pooled=True)),
-        (BEFORE, variant(early=True)),
-        ("it counts each action apart. Count arrivals, by any action.", variant(paired=True)),
-        (
-            "the counts are emptied at each episode.",
-            with_method(variant(), "begin_episode", forget),
-        ),
+        ("no_root", variant(pay=lambda n: 1 / n)),
+        ("not_inverted", variant(pay=np.sqrt)),
+        ("not_inverted", variant(pay=np.abs)),
+        ("count_plus_one", variant(pay=lambda n: (n + 1) ** -0.5)),
+        ("count_read_early", variant(pay=lambda n: (n - 1) ** -0.5)),
+        ("count_read_early", variant(pay=lambda n: (n - 1).clip(1) ** -0.5)),
+        ("counts_never_rise", variant(pay=np.ones_like)),
+        ("one_subtracted", variant(pay=lambda n: n**-0.5 - 1)),
+        ("whole_number", variant(pay=lambda n: n**-0.5 // 1)),
+        ("shared_counter", variant(pooled=True)),
+        ("rates_before", variant(early=True)),
+        ("counts_actions", variant(paired=True)),
+        ("counts_emptied", with_method(variant(), "begin_episode", forget)),
     ]
 
 
@@ -148,17 +139,11 @@ def count_bonus(rng):
     ]
     mistakes = [
         *counting_mistakes(variant),
-        (
-            "the key rounds the pixels, as str does. Only exactly equal pictures are the same.",
-            variant(key=lambda s, r, x: x.round(6)),
-        ),
-        (
-            "the key is the sum of the pixels, which many share.",
-            variant(key=lambda s, r, x: x.sum()),
-        ),
+        ("rounded_key", variant(key=lambda s, r, x: x.round(6))),
+        ("summed_key", variant(key=lambda s, r, x: x.sum())),
     ]
     layers = {
-        "arithmetic": record_script("bonus", right, calls, mistakes),
+        "arithmetic": record_calls(BonusSteps("bonus"), right, calls, mistakes),
         "behaviour": record_behaviour(rng, "bonus", right, random_maze(rng)),
     }
     return Oracle(layers, BUDGET)
@@ -184,31 +169,27 @@ def pseudo_count_bonus(rng):
         walk(rng, rng.random((4, 3)).round(1), 6, 2),
         walk(rng, rng.integers(2, size=(4, 60)).astype(float), 30, 2),
     ]
-    order = "the model must be asked once before it learns, and once after."
     mistakes = [
-        ("it uses the logarithms as if they were probabilities.", variant(read=lambda x: x)),
-        ("ρ and ρ′ are swapped.", variant(count=lambda p, q: formula(q, p))),
-        ("the factor 1 − ρ′ is missing.", variant(count=lambda p, q: p / (q - p))),
-        ("it has 1 − ρ in place of 1 − ρ′.", variant(count=lambda p, q: p * (1 - p) / (q - p))),
-        ("the denominator has the wrong sign.", variant(count=lambda p, q: -formula(p, q))),
-        ("the 1 is missing under the root.", variant(pay=lambda n: n**-0.5)),
-        ("it adds the paper's 0.01. Here we add 1.", variant(pay=lambda n: (n + 0.01) ** -0.5)),
-        ("the 1 stands outside the root.", variant(pay=lambda n: 1 / (n**0.5 + 1))),
-        ("it returns the pseudo-count, and not the bonus.", variant(pay=lambda n: n)),
-        (NO_ROOT, variant(pay=lambda n: 1 / (n + 1))),
-        (BEFORE, variant(early=True)),
-        (order, variant(lessons=(1, 0))),
-        ("the model learns each picture twice.", variant(lessons=(1, 1))),
+        ("logs_as_probabilities", variant(read=lambda x: x)),
+        ("rhos_swapped", variant(count=lambda p, q: formula(q, p))),
+        ("factor_missing", variant(count=lambda p, q: p / (q - p))),
+        ("wrong_rho", variant(count=lambda p, q: p * (1 - p) / (q - p))),
+        ("denominator_sign", variant(count=lambda p, q: -formula(p, q))),
+        ("one_missing", variant(pay=lambda n: n**-0.5)),
+        ("papers_constant", variant(pay=lambda n: (n + 0.01) ** -0.5)),
+        ("one_outside_root", variant(pay=lambda n: 1 / (n**0.5 + 1))),
+        ("pseudo_count_returned", variant(pay=lambda n: n)),
+        ("no_root", variant(pay=lambda n: 1 / (n + 1))),
+        ("rates_before", variant(early=True)),
+        ("asked_out_of_order", variant(lessons=(1, 0))),
+        ("learns_twice", variant(lessons=(1, 1))),
         *(
-            (
-                "a small constant in the denominator swamps the tiny probabilities.",
-                variant(count=lambda p, q, tiny=tiny: p * (1 - q) / (q - p + tiny)),
-            )
+            ("constant_swamps", variant(count=lambda p, q, tiny=tiny: p * (1 - q) / (q - p + tiny)))
             for tiny in (1e-8, 1e-9, 1e-10, 1e-12)
         ),
     ]
     layers = {
-        "arithmetic": record_script("bonus", right, calls, mistakes),
+        "arithmetic": record_calls(BonusSteps("bonus"), right, calls, mistakes),
         "behaviour": record_behaviour(rng, "bonus", right, random_maze(rng, noise=0.01)),
     }
     return Oracle(layers, BUDGET)
@@ -230,22 +211,16 @@ def simhash_bonus(rng):
         walk(rng, close, 40, 4, n_bits=200),
     ]
     keys = {
-        "it counts the pictures or their dot products, and not the bits.": lambda s, r, x: x,
-        "all runs use the first run's planes.": lambda s, r, x: s.planes[0] @ x > 0,
-        "the key is the number of ones, which many codes share.": (
-            lambda s, r, x: np.sum(s.planes[r] @ x > 0)
-        ),
-        "the code is packed into a 64-bit integer, which overflows.": (
-            lambda s, r, x: (s.planes[r] @ x > 0)[:64]
-        ),
-        "the dot products are compared with ½, not 0.": lambda s, r, x: s.planes[r] @ x > 0.5,
-        "the dot products are rounded. Keep only their signs.": (
-            lambda s, r, x: (s.planes[r] @ x).round().astype(int)
-        ),
+        "bits_not_counted": lambda s, r, x: x,
+        "shared_planes": lambda s, r, x: s.planes[0] @ x > 0,
+        "ones_counted": (lambda s, r, x: np.sum(s.planes[r] @ x > 0)),
+        "code_overflows": (lambda s, r, x: (s.planes[r] @ x > 0)[:64]),
+        "threshold_half": lambda s, r, x: s.planes[r] @ x > 0.5,
+        "products_rounded": (lambda s, r, x: (s.planes[r] @ x).round().astype(int)),
     }
     mistakes = [*counting_mistakes(variant), *((text, variant(key)) for text, key in keys.items())]
     layers = {
-        "arithmetic": record_script("bonus", right, calls, mistakes),
+        "arithmetic": record_calls(BonusSteps("bonus"), right, calls, mistakes),
         "behaviour": record_behaviour(rng, "bonus", right, random_maze(rng, noise=0.01)),
     }
     return Oracle(layers, BUDGET)

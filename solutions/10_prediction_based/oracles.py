@@ -7,11 +7,12 @@ import numpy as np
 from bandit_utils.checks import Oracle
 from bandit_utils.deep.blocks import Blocks
 from bandit_utils.deep.bonuses import CuriosityStub, DistillationStub
+from bandit_utils.deep.calls import BonusSteps
 from grading.oracles import record_values, solution
 from grading.oracles.exploring import (
     random_maze,
     record_behaviour,
-    record_script,
+    record_calls,
     walk,
     with_method,
 )
@@ -38,28 +39,26 @@ def predicted(
 def prediction_oracle(rng, name, stub, task, wrong_tasks, world, wrong_drills=()):
     variant = partial(with_method, stub, "surprise", predicted, task=task)
     sizes = {
-        "it sums the squares, where the formula averages them.": lambda d: np.sum(d**2, 1),
-        "it takes a square root, and the formula has none.": lambda d: np.mean(d**2, 1) ** 0.5,
-        "it returns the length of the difference.": lambda d: np.linalg.norm(d, axis=1),
-        "it takes absolute values in place of squares.": lambda d: np.abs(d).mean(1),
-        "the differences are not squared.": lambda d: d.mean(1),
-        "it squares after averaging. Square first.": lambda d: d.mean(1) ** 2,
-        "it halves the error.": lambda d: np.mean(d**2, 1) / 2,
-        "it returns e / (1 + e). Return e: the stub does the rest.": (
-            lambda d: 1 - 1 / (1 + np.mean(d**2, 1))
-        ),
+        "sum_for_mean": lambda d: np.sum(d**2, 1),
+        "root_taken": lambda d: np.mean(d**2, 1) ** 0.5,
+        "length_of_difference": lambda d: np.linalg.norm(d, axis=1),
+        "absolute_values": lambda d: np.abs(d).mean(1),
+        "not_squared": lambda d: d.mean(1),
+        "squared_after_mean": lambda d: d.mean(1) ** 2,
+        "error_halved": lambda d: np.mean(d**2, 1) / 2,
+        "squashed": (lambda d: 1 - 1 / (1 + np.mean(d**2, 1))),
     }
     orders = {
-        "it trains before it measures, which hides part of the surprise.": "train measure",
-        "the network is never trained, or only towards its own outputs.": "measure",
-        "it trains twice on each step.": "measure train train",
+        "trains_first": "train measure",
+        "never_trained": "measure",
+        "trains_twice": "measure train train",
     }
 
     def towards_the_error(*step):
         network, inputs, targets = task(*step)
         return inputs, targets - network(inputs)
 
-    drills = [("it trains on the errors. Give `train` the targets themselves.", towards_the_error)]
+    drills = [("trains_on_errors", towards_the_error)]
     mistakes = [
         *((text, variant(drill=drill)) for text, drill in [*drills, *wrong_drills]),
         *((text, variant(size=size)) for text, size in sizes.items()),
@@ -73,7 +72,7 @@ def prediction_oracle(rng, name, stub, task, wrong_tasks, world, wrong_drills=()
     ]
     right = solution(__file__, name)
     layers = {
-        "arithmetic": record_script("surprise", right, calls, mistakes),
+        "arithmetic": record_calls(BonusSteps("surprise"), right, calls, mistakes),
         "behaviour": record_behaviour(rng, "bonus", right, world, steps=240),
     }
     return Oracle(layers, BUDGET)
@@ -84,16 +83,10 @@ def curiosity(rng):
         return s.model, s.join(before, actions), s.features(after)
 
     wrong_tasks = {
-        "the model is shown `after`, the picture that it should predict.": (
-            lambda s, b, a, n: task(s, n, a, n)
-        ),
-        "the target is made from `before`. Predict the next picture's features.": (
-            lambda s, b, a, n: task(s, b, a, b)
-        ),
-        "`before` and `after` are swapped.": lambda s, b, a, n: task(s, n, a, b),
-        "the target is the change in the features. Predict the features themselves.": (
-            lambda s, b, a, n: task(s, b, a, n - b)
-        ),
+        "shown_the_answer": (lambda s, b, a, n: task(s, n, a, n)),
+        "target_from_before": (lambda s, b, a, n: task(s, b, a, b)),
+        "before_after_swapped": lambda s, b, a, n: task(s, n, a, b),
+        "change_as_target": (lambda s, b, a, n: task(s, b, a, n - b)),
     }
     return prediction_oracle(rng, "Curiosity", CuriosityStub, task, wrong_tasks, random_maze(rng))
 
@@ -103,18 +96,13 @@ def distillation_bonus(rng):
         return s.predictor, after, s.target(after)
 
     wrong_tasks = {
-        "it rates `before`. The bonus is for the new picture.": lambda s, b, a, n: task(s, b, a, b),
-        "the two networks get different pictures, which makes it a forward model.": (
-            lambda s, b, a, n: (s.predictor, b, s.target(n))
-        ),
-        "it trains the target, which must stay fixed.": (
-            lambda s, b, a, n: (s.target, n, s.predictor(n))
-        ),
+        "rates_before": lambda s, b, a, n: task(s, b, a, b),
+        "different_pictures": (lambda s, b, a, n: (s.predictor, b, s.target(n))),
+        "target_trained": (lambda s, b, a, n: (s.target, n, s.predictor(n))),
     }
-    stale = "it measures on `after`, but trains on `before`. Both are about the new picture."
     drills = [
-        (stale, lambda s, b, a, n: (b, s.target(n))),
-        (stale, lambda s, b, a, n: (b, s.target(b))),
+        ("trains_on_before", lambda s, b, a, n: (b, s.target(n))),
+        ("trains_on_before", lambda s, b, a, n: (b, s.target(b))),
     ]
     world = random_maze(rng, noise=0.01)
     return prediction_oracle(
@@ -158,24 +146,18 @@ def next_probe(rng):
         return [{"error": formula} for formula in formulas]
 
     slips = {
-        "it takes the highest block for the heaviest.": [{"leader": np.argmax}],
-        "a verdict must be n_blocks + the block.": [{"offset": lambda runs, blocks: 0}],
-        "the number of blocks is fixed at 4.": [{"offset": lambda runs, blocks: 4}],
-        "a verdict adds the number of runs, in place of the number of blocks.": [
-            {"offset": lambda runs, blocks: runs}
-        ],
-        "the leader is its own rival, so it never stops.": [{"own": 0}],
-        "the rival is the second lowest block, not the one with the smallest z.": [
-            {"rival": lambda z, h: h.argsort()[1]}
-        ],
-        "it always pokes the rival.": [{"poke": lambda n, lead, rival: rival}],
-        "it always pokes the leader.": [{"poke": lambda n, lead, rival: lead}],
-        "with equal pokes it takes the rival. Take the leader.": [
-            {"poke": lambda n, lead, rival: rival if n[rival] <= n[lead] else lead}
-        ],
-        "it pokes the least poked of all blocks.": [{"poke": lambda n, lead, rival: n.argmin()}],
-        "blocks that were never poked do not come first.": [{"first": lambda n: None}],
-        "the standard error is wrong. Both counts belong under the root, and σ outside.": errors(
+        "highest_as_heaviest": [{"leader": np.argmax}],
+        "verdict_offset": [{"offset": lambda runs, blocks: 0}],
+        "blocks_fixed": [{"offset": lambda runs, blocks: 4}],
+        "runs_for_blocks": [{"offset": lambda runs, blocks: runs}],
+        "own_rival": [{"own": 0}],
+        "second_lowest_rival": [{"rival": lambda z, h: h.argsort()[1]}],
+        "always_rival": [{"poke": lambda n, lead, rival: rival}],
+        "always_leader": [{"poke": lambda n, lead, rival: lead}],
+        "tie_to_rival": [{"poke": lambda n, lead, rival: rival if n[rival] <= n[lead] else lead}],
+        "least_poked": [{"poke": lambda n, lead, rival: n.argmin()}],
+        "unpoked_not_first": [{"first": lambda n: None}],
+        "standard_error": errors(
             lambda n, m, s: s / np.sqrt(n),
             lambda n, m, s: s / np.sqrt(n + m),
             lambda n, m, s: s * (1 / n + 1 / m),
@@ -205,8 +187,7 @@ def next_probe(rng):
     # A run with an unpoked block beside one that is ready for its verdict.
     pair = situation(2, 3) | {"pokes": np.array([[1.0, 0, 0], [400, 400, 400]])}
     pair["heights"] = np.array([[pair["heights"][0, 0], 0, 0], 1 + rng.permutation(3) / 2])
-    together = "one run's unpoked block puts all runs under rule 1. Is `axis=1` missing?"
-    mistakes.append((together, probed_together))
+    mistakes.append(("rule_for_all_runs", probed_together))
     calls += [
         pair,
         situation(8, 2),

@@ -6,8 +6,9 @@ import numpy as np
 
 from bandit_utils.checks import Oracle
 from bandit_utils.deep.archive import ArchiveStub
+from bandit_utils.deep.calls import ArchiveAdditions
 from grading.oracles import record_values, solution
-from grading.oracles.exploring import random_maze, record_behaviour, record_script, with_method
+from grading.oracles.exploring import random_maze, record_behaviour, record_calls, with_method
 
 BUDGET = 20
 
@@ -47,27 +48,21 @@ def episodic_novelty(rng):
         situation(6, 30, 8, 10),
     ]
     slips = {
-        "the distances are not squared.": {"distance": lambda d: np.linalg.norm(d, axis=2)},
-        "it averages over the features. A squared distance is their sum.": {
-            "distance": lambda d: np.mean(d**2, 2)
-        },
-        "it adds absolute differences in place of squares.": {"distance": lambda d: abs(d).sum(2)},
-        "it uses the whole memory, not the k nearest. Slice within each run.": {
-            "pick": lambda d, k: d
-        },
-        "it takes the k farthest points.": {"pick": lambda d, k: np.sort(d)[:, -k:]},
-        "it takes the first k points without sorting.": {"pick": lambda d, k: d[:, :k]},
-        "it takes the latest k points, not the nearest.": {"pick": lambda d, k: d[:, -k:]},
-        "it skips the nearest point.": {"pick": lambda d, k: np.sort(d)[:, 1 : k + 1]},
-        "it sorts across the runs.": {"pick": lambda d, k: np.sort(d, axis=0)[:, :k]},
-        "it averages over the neighbours. A count is their sum.": {
-            "count": lambda d, e: np.mean(e / (d + e), 1)
-        },
-        "the numerator is 1 in place of ε.": {"count": lambda d, e: np.sum(1 / (d + e), 1)},
-        "the 1 is missing under the root.": {"pay": lambda n: n**-0.5},
-        "the 1 stands outside the root.": {"pay": lambda n: 1 / (n**0.5 + 1)},
-        "the square root is missing.": {"pay": lambda n: 1 / (n + 1)},
-        "it returns the soft count, and not the bonus.": {"pay": lambda n: n},
+        "not_squared": {"distance": lambda d: np.linalg.norm(d, axis=2)},
+        "averaged_over_features": {"distance": lambda d: np.mean(d**2, 2)},
+        "absolute_values": {"distance": lambda d: abs(d).sum(2)},
+        "whole_memory": {"pick": lambda d, k: d},
+        "farthest": {"pick": lambda d, k: np.sort(d)[:, -k:]},
+        "not_sorted": {"pick": lambda d, k: d[:, :k]},
+        "latest": {"pick": lambda d, k: d[:, -k:]},
+        "nearest_skipped": {"pick": lambda d, k: np.sort(d)[:, 1 : k + 1]},
+        "sorted_across_runs": {"pick": lambda d, k: np.sort(d, axis=0)[:, :k]},
+        "averaged_over_neighbours": {"count": lambda d, e: np.mean(e / (d + e), 1)},
+        "numerator_one": {"count": lambda d, e: np.sum(1 / (d + e), 1)},
+        "one_missing": {"pay": lambda n: n**-0.5},
+        "one_outside_root": {"pay": lambda n: 1 / (n**0.5 + 1)},
+        "no_root": {"pay": lambda n: 1 / (n + 1)},
+        "count_returned": {"pay": lambda n: n},
     }
     mistakes = [(text, partial(novelty, **slip)) for text, slip in slips.items()]
     right = solution(__file__, "episodic_novelty")
@@ -108,28 +103,24 @@ def archive(rng):
         {"added": [(0, ()), *many], "power": round(rng.uniform(1.2, 1.8), 1)},
     ]
     rules = {
-        "it keeps the first path, even when a shorter one turns up.": lambda new, old: False,
-        "it always keeps the latest path.": lambda new, old: True,
-        "it keeps the longest path.": lambda new, old: len(new) > len(old),
-        "a path of equal length replaces the stored one.": lambda new, old: len(new) <= len(old),
-        "it compares the paths alphabetically. Compare their lengths.": lambda new, old: new < old,
-        "the start's empty path is taken for a missing one.": (
-            lambda new, old: not old or len(new) < len(old)
-        ),
+        "first_path_kept": lambda new, old: False,
+        "latest_path_kept": lambda new, old: True,
+        "longest_path_kept": lambda new, old: len(new) > len(old),
+        "equal_path_replaces": lambda new, old: len(new) <= len(old),
+        "paths_alphabetical": lambda new, old: new < old,
+        "empty_path_missing": (lambda new, old: not old or len(new) < len(old)),
     }
     tallies = {
-        "a visit is counted only when the path is stored.": lambda n, up: n + up,
-        "a shorter path resets the cell's visits.": lambda n, up: 1 if up else n + 1,
-        "the visits make no difference to the chances.": lambda n, up: 1,
+        "visit_only_if_stored": lambda n, up: n + up,
+        "visits_reset": lambda n, up: 1 if up else n + 1,
+        "visits_ignored": lambda n, up: 1,
     }
     weights = {
-        "it prefers the cells with many visits. The power needs a minus.": lambda n, p: n**p,
-        "each cell has one visit too many. After its first `add`, N is 1.": lambda n, p: (
-            (n + 1) ** -p
-        ),
-        "the power is fixed at 2. Use self.power.": lambda n, p: n**-2,
-        "the power is fixed at 1. Use self.power.": lambda n, p: 1 / n,
-        "the power is fixed at ½. Use self.power.": lambda n, p: n**-0.5,
+        "prefers_visited": lambda n, p: n**p,
+        "visit_too_many": lambda n, p: (n + 1) ** -p,
+        "power_fixed_at_2": lambda n, p: n**-2,
+        "power_fixed_at_1": lambda n, p: 1 / n,
+        "power_fixed_at_half": lambda n, p: n**-0.5,
     }
     mistakes = [
         *((text, variant(better=rule)) for text, rule in rules.items()),
@@ -138,7 +129,7 @@ def archive(rng):
     ]
     right = solution(__file__, "Archive")
     layers = {
-        "arithmetic": record_script("add", right, calls, mistakes),
+        "arithmetic": record_calls(ArchiveAdditions(), right, calls, mistakes),
         "behaviour": record_behaviour(rng, "archive", right, random_maze(rng), steps=300),
     }
     return Oracle(layers, BUDGET)

@@ -1,15 +1,7 @@
-"""The corpus: model-written right and wrong answers to every exercise.
-
-`tests/corpus/<lesson>/<exercise>.py` holds an exercise's answers, each the text of an answer cell
-under a heading of one of these forms:
-
-    # %% right: how it is written
-    # %% wrong: what the mistake is | words of the message that would name it
-"""
+"""The corpus, as `grading.oracles.corpus` reads it, with each answer ready to be judged."""
 
 import io
 import random
-import re
 import warnings
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -17,9 +9,12 @@ from pathlib import Path
 
 import numpy as np
 
-from bandit_utils.errors import CourseError, student_code
-from bandit_utils.restraint import cpu_limit
-from grading.course import Exercise, Lesson, lessons
+from bandit_utils.errors import CourseError
+from bandit_utils.guards.crashes import student_code
+from bandit_utils.guards.limits import cpu_limit
+from bandit_utils.notebook.outline import Exercise
+from grading.course import Lesson, lessons
+from grading.oracles.corpus import samples
 
 FOLDER = Path(__file__).parent
 LESSONS = lessons(FOLDER.parents[1])
@@ -32,7 +27,7 @@ class Answer:
     exercise: Exercise
     right: bool
     title: str
-    naming: str
+    mistake: str
     source: str
 
     def __str__(self):
@@ -65,15 +60,8 @@ class Answer:
         return None
 
     def is_named_by(self, failure):
-        return failure is not None and self.naming.lower() in str(failure).lower()
+        return failure is not None and failure.mistake == self.mistake != ""
 
 
 def answers(lesson, exercise):
-    text = (FOLDER / lesson.name / f"{exercise.id}.py").read_text()
-    _, *parts = re.split(r"^# %% (right|wrong): (.*)\n", text, flags=re.M)
-    found = []
-    for kind, heading, source in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        title, _, naming = (part.strip() for part in heading.partition("|"))
-        assert naming or kind == "right", f"{exercise.id}: {title} lacks the words that name it"
-        found.append(Answer(lesson, exercise, kind == "right", title, naming, source.strip()))
-    return found
+    return [Answer(lesson, exercise, **vars(sample)) for sample in samples(lesson, exercise.id)]

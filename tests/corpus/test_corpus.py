@@ -24,7 +24,7 @@ def test_the_corpus_is_large_enough(lesson, exercise):
 def test_a_right_answer_passes_and_a_wrong_one_is_named(lesson, exercise):
     corpus = answers(lesson, exercise)
     right = next(answer for answer in corpus if answer.right)
-    wrong = next(answer for answer in corpus if not answer.right)
+    wrong = next(answer for answer in corpus if answer.mistake)
     hidden = make_oracle(lesson.folder, exercise.id, "a test's seed")
     assert right.failure(hidden) is None
     assert wrong.failure(hidden) is not None

@@ -15,7 +15,7 @@ import pytest
 from bandit_utils.errors import AnswerError
 from bandit_utils.notebook.kernel import Ended
 from grading.errors import Refusal
-from grading.worker import nursery
+from grading.worker import fork_client
 from grading.worker.self_test import require_confinement
 from tests.grading.workers import answer
 
@@ -205,7 +205,7 @@ def test_a_kernel_with_an_odd_name_and_no_landlock_is_refused(monkeypatch):
     ids=["the course", "the libraries", "the scratch folder", "nothing"],
 )
 def test_grading_refuses_where_landlock_does_not_do_as_told(room, monkeypatch, fault, words):
-    """The zygote starts with a Landlock that accepts some rules and then ignores them."""
+    """The fork server starts with a Landlock that accepts some rules and then ignores them."""
     patch = (
         "from landlock import Ruleset\nallow = Ruleset.allow\nRuleset.allow = lambda self, *paths, "
         f"rules: allow(self, *(path for path in paths if not ({fault})), rules=rules)"
@@ -214,7 +214,7 @@ def test_grading_refuses_where_landlock_does_not_do_as_told(room, monkeypatch, f
     )
     (room.course / "sitecustomize.py").write_text(patch)
     monkeypatch.setenv("PYTHONPATH", str(room.course))
-    monkeypatch.setattr(nursery, "_SHARED", {})
+    monkeypatch.setattr(fork_client, "_SHARED", {})
     room.hand_in("ada", room.solved())
     with pytest.raises(Refusal, match=words):
         room.grade()

@@ -43,6 +43,8 @@ def saved(notebook, **lines):
         ("def double(x):\n    import pandaz\n    return 2 * x", "No module named 'pandaz'"),
         ("from my_helpers import double", "get the file from the student"),
         ("K = np.load('k.npy')\ndef double(x): return K * x", "k.npy"),
+        ("import os\nK = 2 + os.fork()\ndef double(x): return K * x", "cannot have"),
+        ("%run other.ipynb\ndef double(x): return K * x", "other.ipynb"),
         ("K = int(input())\ndef double(x): return K * x", "asks for input"),
         ("K = sum(1 for _ in iter(int, 1))\ndef double(x): return K * x", "0.5 seconds"),
         ("K = np.zeros(10**8)\ndef double(x): return (2 + K[0]) * x", "more than 512 MB"),
@@ -65,6 +67,15 @@ def test_newer_syntax_is_put_to_a_person_with_the_cure(room, line):
         assert scores == FULL
     else:
         assert scores == ASKED and "Grade with Python 3.12 or newer" in room.row()["notes"]
+
+
+def test_an_open_bracket_is_an_error_in_every_python(room):
+    assert graded(room, room.solved(f"{DOUBLE}\nprint(f'{{double(1)}}'")) == ONLY_HALVE
+
+
+def test_an_answer_finds_its_notebook_as_the_main_module(room):
+    double = "import pickle\nclass K: ...\ndef double(x): return pickle.dumps(K) and 2 * x"
+    assert graded(room, room.solved(double)) == FULL
 
 
 def test_trouble_that_has_no_bearing_on_a_wrong_answer_asks_nobody(room):

@@ -10,7 +10,7 @@ import pytest
 from grading.feedback.page import feedback_page
 from grading.feedback.report import class_report
 from grading.feedback.text import bare_question, prose
-from grading.results import ExerciseResult, Result, WrittenResult
+from grading.gradebook.results import ExerciseResult, LessonResult, WrittenResult
 from tests.grading.tiny_course import LESSON
 
 MARKUP = '<script>document.title = "ran"</script><img src=x onerror="document.title=1">'
@@ -27,7 +27,7 @@ def text_of(html):
 
 def result(student="ada", score=0.0, summary="", exercise="capstone", **figures):
     part = ExerciseResult(exercise, "Policy", "", score, 40, summary, "", "", figures)
-    return Result(student, "", LESSON, "graded", (), (part,), (), score, 40, 0, 0)
+    return LessonResult(student, "", LESSON, "graded", (), (part,), (), score, 40, 0, 0)
 
 
 def test_a_page_has_the_answers_points_mistake_and_comment_and_no_secret(room):
@@ -73,7 +73,9 @@ def test_pages_open_offline_with_maths_and_markup_stays_text(page, tmp_path):
     exercise = ExerciseResult("capstone", "f", MARKUP, 0, 1, MARKUP, MARKUP, MARKUP, {})
     ranked = replace(exercise, figures={"regret": 1, "standard_error": 0})
     written = WrittenResult("why", "Why?", essay, 1, 1, MARKUP)
-    hostile = Result(MARKUP, MARKUP, LESSON, "graded", (MARKUP,), (ranked,), (written,), 0, 1, 1, 1)
+    hostile = LessonResult(
+        MARKUP, MARKUP, LESSON, "graded", (MARKUP,), (ranked,), (written,), 0, 1, 1, 1
+    )
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.context.set_offline(True)

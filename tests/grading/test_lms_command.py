@@ -9,10 +9,10 @@ import pytest
 from grading.cli import main
 from grading.demo import command as demo
 from grading.demo.students import zipped
+from grading.gradebook.results import LessonResult
 from grading.lms import gathering
 from grading.lms.filling import Total
 from grading.pipeline import grade_class
-from grading.results import Result
 from tests.grading.tiny_course import LESSON
 
 WORKSHEET = "Identifier,Full name,Grade,Maximum grade\n" + "".join(
@@ -46,8 +46,10 @@ def test_only_final_grades_go_back_to_moodle(room, tmp_path, capsys):
 
 
 def test_lessons_add_up_and_a_missing_one_is_zero_unless_it_may_be_the_unreadable_file():
-    first, second = (Result("ada", "", name, "graded", (), (), (), 3, 4, 1, 1) for name in "ab")
-    unplaced = Result("ada", "", "", "unreadable", ("empty",))
+    first, second = (
+        LessonResult("ada", "", name, "graded", (), (), (), 3, 4, 1, 1) for name in "ab"
+    )
+    unplaced = LessonResult("ada", "", "", "unreadable", ("empty",))
     assert gathering.total("ada", [unplaced, first, second], "ab") == Total("ada", 8)
     assert gathering.total("ada", [first], "ab").points == 4
     assert "no b was handed in" in gathering.total("ada", [first], "ab").remark

@@ -10,7 +10,7 @@ from pathlib import Path
 from urllib.parse import quote, urljoin
 
 from grading.cli import main
-from grading.marking.follower import Exports, following
+from grading.marking.auto_export import Exports, exporting
 from grading.workspace import Workspace
 from tests.grading.tiny_course import LESSON, pasted, photo
 
@@ -80,7 +80,7 @@ def test_a_mark_typed_into_the_formgrader_reaches_the_grades_and_the_feedback(ro
 def test_a_mark_saved_just_before_stopping_is_exported(room):
     room.hand_in("ada", room.solved())
     room.grade()
-    with following(Workspace(room.out)):
+    with exporting(Workspace(room.out)):
         room.mark("ada", "why", 2)
     assert room.row()["manual_score"] == "2"
     assert "mean 2 of 2" in (room.out / "report.html").read_text()

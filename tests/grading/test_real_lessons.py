@@ -7,9 +7,9 @@ import pytest
 
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import CourseError
+from grading.edition.student_copy import student_copy
+from grading.gradebook.results import read_results
 from grading.pipeline import grade_class
-from grading.results import read_results
-from grading.student_copy import student_copy
 from tests.corpus.answers import EXERCISES, LESSONS, answers
 from tests.grading import workers
 
@@ -40,7 +40,7 @@ def test_ucb1_solved_untouched_and_with_log10(tmp_path):
     assert results["solved"].auto_score == sum(exercise.points for exercise in lesson.exercises)
     assert (results["untouched"].auto_score, results["untouched"].status) == (0, "graded")
     (ucb1,) = (exercise for exercise in results["log10"].exercises if exercise.id == "ucb1")
-    assert ucb1.score < ucb1.max_score and "log10" in ucb1.summary
+    assert ucb1.score < ucb1.max_score and ucb1.mistake == "log10"
 
     for path in (tmp_path / "out").glob("autograded/*/*/*"):
         path.unlink()  # So that they are really judged again.
@@ -56,7 +56,7 @@ def test_the_solution_has_full_marks_and_the_student_copy_none(tmp_path, lesson)
         (exercise.id, exercise.points, "") for exercise in lesson.exercises
     ]
     assert (results["untouched"].auto_score, results["untouched"].status) == (0, "graded")
-    assert all("Not finished" in e.summary for e in results["untouched"].exercises)
+    assert all(e.mistake == "unfinished" for e in results["untouched"].exercises)
     assert results["untouched"].notes == ("handed in as work.ipynb",)
 
 

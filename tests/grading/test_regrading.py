@@ -11,8 +11,9 @@ from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from traitlets.config.loader import PyFileConfigLoader
 
-from grading import gradebook, pipeline
+from grading import pipeline
 from grading.cli import main
+from grading.gradebook.book import Book
 from grading.workspace import Workspace
 from tests.grading.tiny_course import LESSON, cell, check_cell, remove
 
@@ -175,7 +176,7 @@ def test_a_run_stopped_at_any_write_ends_with_the_same_grades(room, monkeypatch)
 
     monkeypatch.setattr(pipeline, "write_atomically", burning(pipeline.write_atomically))
     for step in ("receive", "enter_lesson"):
-        monkeypatch.setattr(gradebook.Book, step, burning(getattr(gradebook.Book, step)))
+        monkeypatch.setattr(Book, step, burning(getattr(Book, step)))
     for writes in range(1, 14):
         rewind()
         fuse[0] = writes

@@ -10,11 +10,12 @@ import psutil
 import pytest
 
 from bandit_utils.errors import AnswerError, CheckFailed, Unfinished
+from bandit_utils.guards.own_work import own_work_only
 from bandit_utils.notebook.kernel import Ended, Stalled
-from bandit_utils.withholding import withheld
 from grading.worker import limits
 from grading.worker.proxy import Remote
 from tests.grading.workers import answer
+from tests.mistakes import fails_with
 
 
 def same(a, b):
@@ -165,10 +166,10 @@ def test_a_crash_points_at_the_students_line():
     ]
 
 
-def test_withholding_reaches_the_worker():
+def test_the_ban_on_building_blocks_reaches_the_worker():
     with answer("from bandit_utils import random_argmax as f") as f:
         arguments = np.array([[0.0, 1.0]]), np.random.default_rng(0)
-        with withheld(), pytest.raises(CheckFailed, match="build it yourself"):
+        with own_work_only(), fails_with("not_own_work"):
             f(*arguments)
         assert f(*arguments).tolist() == [1]
 

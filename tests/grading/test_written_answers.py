@@ -7,7 +7,7 @@ import os
 import pytest
 from PIL import Image
 
-from grading import images
+from grading.judging import images
 from tests.grading.tiny_course import DOUBLE, LESSON, WHY, cell, insert, pasted, photo
 
 STUB = "YOUR ANSWER HERE"
@@ -38,6 +38,8 @@ PLACES = {
     "a string": lambda nb: insert(nb, "ending", f'"""\n{WORDS}\n"""'),
     "printed": lambda nb: insert(nb, "why", f"print('{WORDS}')"),
     "in a variable": lambda nb: insert(nb, "ending", f"answer = '{WORDS}'"),
+    "in a function": lambda nb: insert(nb, "ending", f"def answer():\n    return '{WORDS}'"),
+    "pointed to": lambda nb: cell(insert(nb, "title", WORDS, "raw"), "why").update(source="Above."),
     "prose in a code cell": lambda nb: insert(nb, "title", f"{WORDS}, isn't it?"),
     "its cell made code": lambda nb: cell(nb, "why").update(cell_type="code", source=f"# {WORDS}"),
     "after the question": appended("question", f"\n\n{WORDS}"),
@@ -72,20 +74,26 @@ def test_code_with_short_comments_is_no_written_answer(room):
 
 def test_an_answer_beside_its_cell_needs_no_other_text(room):
     notebook = room.solved(why=STUB)
-    insert(notebook, "why", "And more.", "markdown")
-    insert(notebook, "why", "It's bigger.", "code")
+    insert(notebook, "why", WORDS, "markdown")
+    insert(notebook, "why", "It's bigger, you see.", "code")
     insert(notebook, "ending", "A note to myself.", "markdown")
-    assert answer(room, notebook).answer == "It's bigger.\n\nAnd more."
+    assert answer(room, notebook).answer == f"It's bigger, you see.\n\n{WORDS}"
 
 
 def test_scratch_code_stays_out_of_an_answer(room):
     assert answer(room, insert(room.solved(), "why", "double(3)")).answer == WHY
 
 
-def test_a_document_beside_an_empty_answer_is_left_to_a_person(room):
-    room.hand_in("ada", b"%PDF-1.7", "my answers.pdf")
+def test_words_without_spaces_count(room):
+    notebook = insert(room.solved(why=STUB), "ending", "double(3)  # 正数的两倍总是更大")
+    assert "正数" in answer(room, notebook).answer
+
+
+@pytest.mark.parametrize("name", ["my answers.pdf", "written.ipynb"])
+def test_a_document_beside_an_empty_answer_is_left_to_a_person(room, name):
+    room.hand_in("ada", {"cells": []}, name)
     written = answer(room, room.solved(why=STUB))
-    assert "my answers.pdf" in written.answer and written.score is None
+    assert name in written.answer and written.score is None
 
 
 def test_a_picture_is_found_however_it_was_put_in(room):
@@ -94,9 +102,12 @@ def test_a_picture_is_found_however_it_was_put_in(room):
         "pasted": pasted(room.solved(), photo()),
         "elsewhere": pasted(room.solved(why=STUB), photo(), into="ending"),
         "colab": room.solved(why=f"![a.png](data:image/png;base64,{inline})"),
-        "linked": room.solved(why="See ![this](scans/page 1.jpg)"),
+        "linked": room.solved(why="See ![this](scans/page%201.jpg)"),
         "displayed": insert(room.solved(why=STUB), "why", "Image('scans/page 1.jpg')"),
     }
+    notebooks["saved"] = insert(room.solved(why=STUB), "ending", "Image('C:/scan.png')")
+    output = {"data": {"text/plain": "<Image>", "image/png": base64.b64encode(photo()).decode()}}
+    notebooks["saved"]["cells"][-1]["outputs"] = [output]
     for student, notebook in notebooks.items():
         room.hand_in(student, notebook)
         room.hand_in(student, photo(kind="JPEG"), "scans/page 1.jpg")

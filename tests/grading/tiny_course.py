@@ -11,10 +11,10 @@ from nbgrader.api import Gradebook
 from PIL import Image
 
 from bandit_utils.checks import storage
+from grading.edition.student_copy import student_copy
+from grading.gradebook.results import read_results
 from grading.oracles.source import make_oracle
 from grading.pipeline import grade_class
-from grading.results import read_results
-from grading.student_copy import student_copy
 from grading.workspace import Workspace
 
 LESSON = "01_tiny"

@@ -3,14 +3,14 @@
 import textwrap
 from contextlib import contextmanager
 
-from grading.worker.nursery import Nursery
+from grading.worker.fork_client import ForkServer
 from grading.worker.proxy import Worker
 
 
 @contextmanager
 def answer(*cells, name="f", cpu_budget=10, confined=True):
     """The stand-in for the `f` that the cells define."""
-    with Worker(Nursery.shared(confined), {}) as worker:
+    with Worker(ForkServer.shared(confined), {}) as worker:
         for source in cells:
             assert worker.run(textwrap.dedent(source), 10, print).detail == ""
         found = worker.value(name)

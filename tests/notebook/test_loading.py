@@ -84,6 +84,9 @@ def test_scratch_cells_leave_the_students_files_screen_and_kernel_alone(tmp_path
         "%%writefile notes.txt\nSCRATCH",
         "input('SCRATCH')",
         "np.seterr(all='raise')\nos.chdir('..')\nmine = 'SCRATCH'",
+        "from concurrent.futures import ThreadPoolExecutor as Pool\n"
+        f"Pool().submit(np.savetxt, {notes!r}, [1]).result()",
+        "import bandit_utils, logging\nbandit_utils.Solver.update = None\nlogging.basicConfig()",
         "os._exit(0)",
     ]
     Way([*scratch, RIGHT], files={"notes.txt": "Mine."}).save(tmp_path / "a")
@@ -94,6 +97,8 @@ def test_scratch_cells_leave_the_students_files_screen_and_kernel_alone(tmp_path
         "plt.plot([0, 1])\nload_answer('03_hoeffding.ipynb', 'half_width');",
         "print(mine, f(2, 2 / np.e, 0, 1), end=' ')\n"
         "print(plt.rcParams['lines.linewidth'], np.geterr()['divide'])\n"
+        "import bandit_utils, logging\n"
+        "assert bandit_utils.Solver.update and not logging.root.handlers\n"
         "print(os.path.basename(os.getcwd()))\nopen('new.txt', 'w').close()",
     ]
     notebook = nbformat.v4.new_notebook(cells=[*map(nbformat.v4.new_code_cell, cells)])

@@ -8,8 +8,8 @@ from bandit_utils import load_answer
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import CourseError
 from bandit_utils.notebook.loading import SavedNotebook
+from grading.gradebook.results import read_results
 from grading.pipeline import grade_class
-from grading.results import read_results
 from tests.notebook.ways import AS_IN_A_KERNEL, NAME, ROOT, WAYS
 
 QUICK = {

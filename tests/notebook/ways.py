@@ -115,6 +115,24 @@ AS_IN_A_KERNEL = {
         ["from helpers import k as K", using("K")], False, {"helpers.py": "k = 3"}
     ),
     "a data file": Way(["K = np.loadtxt('k.txt')", using("K")], files={"k.txt": "2"}),
+    "files found by a pattern": Way(
+        ["import glob\nK = np.loadtxt(glob.glob('data/*.txt')[0])", using("K")],
+        files={"data/k.txt": "2"},
+    ),
+    "another folder": Way(
+        ["%cd src", "from mine import K", using("K")], files={"src/mine.py": "display(1)\nK = 2"}
+    ),
+    "a folder added to the path": Way(
+        ["import sys\nsys.path.append('src')", using("0\n    from mine import k")],
+        files={"src/mine.py": "k = 2"},
+    ),
+    "a file that it moves": Way(
+        [
+            "import os\nos.mkdir('d')\nnp.save('d/a', 2)\nos.replace('d/a.npy', 'b.npy')",
+            "K = np.load('b.npy')",
+            using("K"),
+        ]
+    ),
     "a file that is run": Way(["%run mine.py", using("K")], files={"mine.py": "K = 2"}),
     "a file that it writes": Way(["%%writefile made.py\nK = 2", "import made", using("made.K")]),
 }
@@ -131,6 +149,12 @@ FORGIVEN = {
     "a split helper": Way(["def two():\n    x = 2", "    return x", using("two()")]),
     "a hint is not an answer": Way([text(f"```\n{RIGHT}\n```"), WRONG], False),
     "a variable called check": Way(["check = True", RIGHT, OWN_CHECK, WRONG]),
+    "a program, a folder and a stored variable in its cell": Way(
+        [
+            "import subprocess\nsubprocess.run('true')\n!mkdir out\nnp.save('out/k', 1)\n"
+            f"%store np\n{RIGHT}"
+        ]
+    ),
     "an endless scratch cell": Way(["K = 2", f"K = 3\n{LOOP}", using("K")]),
     "a slow scratch loop": Way(
         ["x = np.zeros(1)\nfor i in range(10**6):\n    x = np.append(x, i)", RIGHT]

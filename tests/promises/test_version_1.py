@@ -14,7 +14,7 @@ from nbgrader.api import Gradebook
 from bandit_utils import load_answer
 from bandit_utils.launcher import cli as launcher
 from grading.cli import main
-from grading.results import read_results
+from grading.gradebook.results import read_results
 from grading.workspace import Workspace
 
 ROOT = Path(__file__).parents[2]

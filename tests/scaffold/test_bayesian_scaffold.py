@@ -5,15 +5,16 @@ import pytest
 from pytest import approx
 
 from bandit_utils import Solver, simulate
-from bandit_utils.checks.fresh import FreshDraws
+from bandit_utils.checks.layers.independent_draws import IndependentDraws
 from bandit_utils.drawn_bandit import DrawnBandit
-from bandit_utils.errors import BadArgument, CheckFailed
+from bandit_utils.errors import BadArgument
 from bandit_utils.solvers.batched import Batched
 from bandit_utils.solvers.bayesian import (
     BayesianUCBStub,
     GaussianThompsonStub,
     ThompsonSamplingStub,
 )
+from tests.mistakes import fails_with
 
 RNG = np.random.default_rng(0)
 
@@ -71,7 +72,7 @@ def test_fresh_draws_tells_new_draws_from_kept_ones():
             self.rng = np.random.default_rng(1)
             return super().select()
 
-    layer = FreshDraws(n_arms=4, n_runs=400, most=150, seed=0)
+    layer = IndependentDraws(n_arms=4, n_runs=400, most=150, seed=0)
     layer.judge(AtRandom)
-    with pytest.raises(CheckFailed, match="reuses its random numbers"):
+    with fails_with("draws_reused"):
         layer.judge(Stale)

@@ -9,7 +9,7 @@ from scipy.stats import binom
 from bandit_utils import BernoulliBandit, Solver, check
 from bandit_utils.checks import Oracle, storage, visible
 from bandit_utils.checks.visible import recorded_oracle
-from bandit_utils.errors import BadArgument, CheckFailed, CourseError
+from bandit_utils.errors import BadArgument, CheckFailed
 from grading.hidden import examining, hidden_check
 from grading.oracles import (
     Setting,
@@ -20,10 +20,11 @@ from grading.oracles import (
     record_values,
 )
 from grading.oracles.chance import chance_limits, count_limits, mean_limit
-from grading.oracles.source import make_oracle
+from grading.oracles.source import make_oracle, wording
 from grading.reference import VISIBLE_SEED
-from tests.corpus.answers import EXERCISES, answers
+from tests.corpus.answers import EXERCISES, LESSONS, answers
 from tests.lessons.running import lesson_named
+from tests.mistakes import fails_with
 
 LESSON = lesson_named("04_ucb1")
 
@@ -40,28 +41,34 @@ def corpus_answer(words):
 @pytest.fixture
 def doubling(monkeypatch):
     calls = [{"x": np.array([1.0, 3.0])}, {"x": np.array([5.0])}]
-    layer = record_values(lambda x: 2 * x, calls, [("it squares.", lambda x: x**2)])
-    oracle = Oracle({"values": layer}, cpu_budget=0.3)
+    layer = record_values(lambda x: 2 * x, calls, [("squares", lambda x: x**2)])
+    oracle = Oracle({"values": layer}, cpu_budget=0.3, wording={"squares": "it squares."})
     monkeypatch.setattr(visible, "recorded_oracle", lambda _: oracle)
 
 
 @pytest.mark.parametrize(
-    ("answer", "words"),
+    ("answer", "mistake"),
     [
-        (lambda x: x**2, r"(?s)mistake: it squares.*x=\[1, 3\].*\[2, 6\].*\[1, 9\]"),
-        (lambda x: [2, 6], "wrong shape"),
-        (lambda x: None, "`return` missing"),
-        (lambda x: {"x": x}, "must return numbers"),
-        (lambda x: x * np.nan, "NaN"),
+        (lambda x: x**2, "squares"),
+        (lambda x: [2, 6], "wrong_shape"),
+        (lambda x: None, "no_return"),
+        (lambda x: {"x": x}, "not_numbers"),
+        (lambda x: x * np.nan, "nan"),
         (lambda x: x / 0, "infinite"),
-        (lambda x: -2 * x, "wrong sign"),
-        (lambda x: 2.001 * x, "wrong value"),
-        (lambda x: x[9], "(?s)Given.*IndexError"),
+        (lambda x: -2 * x, "wrong_sign"),
+        (lambda x: 2.001 * x, ""),
+        (lambda x: x[9], "IndexError"),
     ],
 )
-def test_a_wrong_function_is_explained(doubling, answer, words):
-    with pytest.raises(CourseError, match=words):
+def test_a_wrong_function_is_explained(doubling, answer, mistake):
+    with fails_with(mistake, detail=r"x=\[1, 3\]|x=\[5\]"):
         check("doubling", answer)
+
+
+def test_a_known_mistake_is_worded_by_the_oracle_and_shown_with_an_example(doubling):
+    with fails_with("squares", detail=r"(?s)it squares.*x=\[1, 3\].*\[2, 6\].*\[1, 9\]") as caught:
+        check("doubling", lambda x: x**2)
+    assert caught.value.brief == "it squares."
 
 
 def test_an_endless_loop_is_stopped_even_if_it_catches_exceptions(doubling):
@@ -72,7 +79,7 @@ def test_an_endless_loop_is_stopped_even_if_it_catches_exceptions(doubling):
             except Exception:
                 pass
 
-    with pytest.raises(CheckFailed, match="stopped after 0.3 s"):
+    with fails_with("too_slow", detail="0.3 s"):
         check("doubling", endless)
 
 
@@ -106,20 +113,22 @@ def test_a_failure_is_a_few_lines_with_a_history_and_the_hidden_one_has_none(tmp
     with pytest.raises(CheckFailed) as seen:
         check("ucb1", corpus_answer("log10"))
     lines = seen.value._render_traceback_()
-    assert "log10" in lines[0] and "Expected arm" in lines[-1] and len(lines) < 9
+    assert seen.value.mistake == "log10" and "Expected arm" in lines[-1] and len(lines) < 9
     with examining(LESSON.folder, "secret", tmp_path), pytest.raises(CheckFailed) as hidden:
         hidden_check("ucb1", corpus_answer("log10"))
     assert str(hidden.value) == lines[0]
 
 
-@pytest.mark.parametrize(("layer", "words"), [("regret", "is higher"), ("theorem", "Auer")])
-def test_random_play_fails_each_layer_of_whole_runs(layer, words):
-    with pytest.raises(CheckFailed, match=words):
+@pytest.mark.parametrize(
+    ("layer", "mistake"), [("regret", "scores_higher"), ("theorem", "above_the_bound")]
+)
+def test_random_play_fails_each_layer_of_whole_runs(layer, mistake):
+    with fails_with(mistake):
         check("ucb1", choosing(lambda s: s.rng.integers(s.n_arms, size=s.n_runs)), layer)
 
 
 def test_too_little_regret_fails_too():
-    with pytest.raises(CheckFailed, match="is lower"):
+    with fails_with("scores_lower"):
         check("ucb1", corpus_answer("log10"), "regret")
 
 
@@ -136,15 +145,15 @@ def test_a_random_rule_is_judged_by_frequencies_and_independence():
         rng,
         [setting],
         [lambda h: np.full(h.counts.shape, 0.5)],
-        [("always the first.", lambda h: np.tile([1.0, 0.0], (len(h.counts), 1)))],
+        [("first", lambda h: np.tile([1.0, 0.0], (len(h.counts), 1)))],
     )
     layer.judge(choosing(lambda s: s.rng.integers(2, size=s.n_runs)))
-    for choice, words in [
-        (lambda s: np.zeros(s.n_runs, int), "always the first"),
-        (lambda s: np.full(s.n_runs, s.rng.integers(2)), "always the first|share their random"),
-        (lambda s: (s.rng.random(s.n_runs) < 0.8).astype(int), "not the algorithm's"),
+    for choice, mistakes in [
+        (lambda s: np.zeros(s.n_runs, int), ["first"]),
+        (lambda s: np.full(s.n_runs, s.rng.integers(2)), ["first", "runs_share_draws"]),
+        (lambda s: (s.rng.random(s.n_runs) < 0.8).astype(int), [""]),
     ]:
-        with pytest.raises(CheckFailed, match=words):
+        with fails_with(*mistakes):
             layer.judge(choosing(choice))
 
 
@@ -159,6 +168,15 @@ def test_each_limit_is_overstepped_no_more_often_than_it_promises(p):
     assert chance[(p < low) | (p > high)].sum() <= risk
     if p:
         assert chance[counts / n > mean_limit(p, n, risk)].sum() <= risk
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_each_mistake_has_its_wording_and_each_wording_is_in_use(lesson):
+    oracles = [recorded_oracle(exercise.id) for exercise in lesson.exercises]
+    layers = [layer for oracle in oracles for layer in oracle.layers.values()]
+    ids = {id for layer in layers for id in getattr(layer, "mistakes", ())}
+    recorded = {id: text for oracle in oracles for id, text in oracle.wording.items()}
+    assert ids == set(recorded) and recorded == wording(lesson.folder)
 
 
 def test_an_oracle_survives_storage():

@@ -6,8 +6,10 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import chisquare
 
 from bandit_utils import bernoulli_kl, random_argmax
-from bandit_utils.errors import BadArgument, CheckFailed
-from bandit_utils.withholding import withheld
+from bandit_utils.choice import _pick_one, _pick_one_quickly
+from bandit_utils.errors import BadArgument
+from bandit_utils.guards.own_work import own_work_only
+from tests.mistakes import fails_with
 
 
 @settings(derandomize=True, max_examples=100, deadline=None)
@@ -31,13 +33,21 @@ def test_ties_are_broken_evenly_and_afresh_in_each_run(n_arms):
     assert chisquare(tally[[0, 3, -1]], [3000] * 3).pvalue > 1e-3
 
 
+@pytest.mark.parametrize("n_arms", range(1, 13))
+def test_the_quick_pick_is_the_plain_one_for_every_pattern_of_ties(n_arms):
+    tied = (np.arange(1, 2**n_arms) & 2 ** np.arange(n_arms)[:, None] > 0).repeat(5, axis=1)
+    uniforms = np.random.default_rng(n_arms).random(tied.shape[1])
+    uniforms[::5], uniforms[1::5] = 0, np.nextafter(1, 0)
+    np.testing.assert_array_equal(_pick_one_quickly(tied, uniforms), _pick_one(tied, uniforms))
+
+
 def test_one_row_gives_one_index():
     chosen = random_argmax([1, 5, 2], np.random.default_rng())
     assert chosen == 1 and np.shape(chosen) == ()
 
 
-def test_a_withheld_building_block_refuses():
-    with withheld(), pytest.raises(CheckFailed, match="build it yourself"):
+def test_a_building_block_refuses_where_it_is_the_exercise():
+    with own_work_only(), fails_with("not_own_work"):
         random_argmax([1, 2], np.random.default_rng())
 
 

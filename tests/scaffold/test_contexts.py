@@ -8,9 +8,10 @@ from pytest import approx
 
 from bandit_utils import BernoulliBandit, Solver, simulate
 from bandit_utils.ads import FOUR_ADS, AdBandit, Log, simulate_with_log
-from bandit_utils.errors import AnswerError, BadArgument
+from bandit_utils.errors import BadArgument
 from bandit_utils.plots.ads import CELLS, visit_counts
 from bandit_utils.solvers.linear import LinearSolver
+from tests.mistakes import fails_with
 
 WEIGHTS = np.array(FOUR_ADS.weights)
 
@@ -65,9 +66,9 @@ def test_the_running_fit_solves_the_normal_equations():
 
 
 def test_a_solver_and_a_bandit_that_do_not_match_are_explained():
-    with pytest.raises(AnswerError, match=r"bandit\.blind\(\)"):
+    with fails_with("solver_is_blind"):
         simulate(First, FOUR_ADS)
-    with pytest.raises(AnswerError, match="shows none"):
+    with fails_with("bandit_is_blind"):
         simulate(Knowing, BernoulliBandit([0.5, 0.6]))
 
 

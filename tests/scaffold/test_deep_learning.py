@@ -19,10 +19,11 @@ from bandit_utils.deep.learner import explore
 from bandit_utils.deep.networks import Network
 from bandit_utils.deep.race import earlier_bonuses, recorded
 from bandit_utils.deep.worlds import Maze
-from bandit_utils.errors import AnswerError, BadArgument, CheckFailed
+from bandit_utils.errors import BadArgument
 from grading.oracles.chance import FALSE_FAILURE
 from grading.oracles.exploring import N_RUNS, RANK, REFERENCE_RUNS, record_behaviour
 from tests.lessons.running import lesson_named
+from tests.mistakes import fails_with
 
 SMALL = Maze("K.S.D.G", episode_length=20)
 
@@ -94,17 +95,17 @@ def test_a_bonus_is_shown_pictures_and_actions_and_cannot_spoil_them():
 
 
 @pytest.mark.parametrize(
-    ("rating", "words"),
+    ("rating", "mistake"),
     [
-        (None, "None"),
-        (0.5, "one number for each run"),
-        ([np.nan] * 2, "NaN"),
-        ([2, 0], "from 0 to 1"),
-        (["a", "b"], "must return numbers"),
+        (None, "no_return"),
+        (0.5, "wrong_shape"),
+        ([np.nan] * 2, "nan"),
+        ([2, 0], "out_of_range"),
+        (["a", "b"], "not_numbers"),
     ],
 )
-def test_a_malformed_bonus_is_named(rating, words):
-    with pytest.raises(AnswerError, match=words):
+def test_a_malformed_bonus_is_named(rating, mistake):
+    with fails_with(mistake):
         explore(SMALL, bonus=type("Odd", (Bonus,), {"bonus": lambda *_: rating}), n_runs=2)
 
 
@@ -138,7 +139,9 @@ def test_go_explore_is_charged_for_its_way_back_only_when_it_replays(replay):
 
 
 def test_the_behaviour_limit_is_the_tightest_with_the_promised_risk():
-    most = record_behaviour(np.random.default_rng(0), "bonus", ConstantBonus, SMALL, steps=5).most
+    band = record_behaviour(np.random.default_rng(0), "bonus", ConstantBonus, SMALL, steps=5)
+    most = band.most[1]
+    assert band.fewest[0] == N_RUNS - most
     risks = betabinom.sf([most, most - 1], N_RUNS, RANK, REFERENCE_RUNS + 1 - RANK)
     assert risks[0] <= FALSE_FAILURE / 2 < risks[1]
 
@@ -148,7 +151,7 @@ def test_the_behaviour_limit_is_the_tightest_with_the_promised_risk():
     ["count_bonus", "pseudo_count_bonus", "simhash_bonus", "curiosity", "distillation_bonus"],
 )
 def test_the_behaviour_layer_alone_fails_a_bonus_that_never_falls(exercise):
-    with pytest.raises(CheckFailed, match="reaches fewer states"):
+    with fails_with("scores_lower"):
         recorded_oracle(exercise).judge(partial(ConstantBonus, level=1), ["behaviour"])
 
 
@@ -161,17 +164,17 @@ class Homebound(ArchiveStub):
 
 
 @pytest.mark.parametrize(
-    ("exercise", "answer", "words"),
+    ("exercise", "answer", "mistake"),
     [
-        ("entropy_bonus", lambda values, temperature: np.ones(len(values)), "fewer states"),
-        ("parameter_noise", lambda *sizes, sigma: EpsilonDither(*sizes), "fewer states"),
-        ("episodic_novelty", lambda points, *_: np.ones(len(points)), "fewer states"),
-        ("next_probe", lambda heights, pokes, *_: evenly(40)(heights, pokes), "more pokes"),
-        ("archive", Homebound, "fewer states"),
+        ("entropy_bonus", lambda values, temperature: np.ones(len(values)), "scores_lower"),
+        ("parameter_noise", lambda *sizes, sigma: EpsilonDither(*sizes), "scores_lower"),
+        ("episodic_novelty", lambda points, *_: np.ones(len(points)), "scores_lower"),
+        ("next_probe", lambda heights, pokes, *_: evenly(40)(heights, pokes), "scores_higher"),
+        ("archive", Homebound, "scores_lower"),
     ],
 )
-def test_the_behaviour_layer_alone_fails_other_poor_explorers(exercise, answer, words):
-    with pytest.raises(CheckFailed, match=words):
+def test_the_behaviour_layer_alone_fails_other_poor_explorers(exercise, answer, mistake):
+    with fails_with(mistake):
         recorded_oracle(exercise).judge(answer, ["behaviour"])
 
 

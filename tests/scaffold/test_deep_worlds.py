@@ -11,8 +11,9 @@ from bandit_utils.deep.bonuses import ConstantBonus
 from bandit_utils.deep.environments import BlocksEnv, WithBonus, WorldEnv
 from bandit_utils.deep.race import WORLDS
 from bandit_utils.deep.worlds import DeepSea, Maze
-from bandit_utils.errors import AnswerError, BadArgument
+from bandit_utils.errors import BadArgument
 from grading.oracles.exploring import random_maze
+from tests.mistakes import fails_with
 
 UP, RIGHT, DOWN, LEFT = range(4)
 
@@ -129,9 +130,17 @@ def test_weighing_two_blocks_evenly_matches_the_normal_distribution():
     assert result.right.mean() == approx(0.8413, abs=0.025)  # The gap is one standard error.
 
 
+@pytest.mark.filterwarnings("ignore:.*is different from the unwrapped version")
+def test_gymnasium_accepts_and_rebuilds_an_environment_with_a_bonus():
+    env = WithBonus(gymnasium.make("FrozenLake-v1"), ConstantBonus, weight=0.5)
+    check_env(env, skip_render_check=True)
+    rebuilt = gymnasium.make(env.spec)
+    assert (type(rebuilt), rebuilt.weight) == (WithBonus, 0.5)
+
+
 def test_a_prober_that_never_decides_is_wrong_and_an_illegal_action_is_named():
     result = weigh(Blocks(), evenly(1000), n_runs=3)
     assert not result.right.any()
     assert (result.pokes.sum(axis=1) == MOST_POKES).all()
-    with pytest.raises(AnswerError, match="from 0 to 7"):
+    with fails_with("out_of_range", detail="0 to 7"):
         weigh(Blocks(), lambda heights, pokes: np.full(len(heights), 8))

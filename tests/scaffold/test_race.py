@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from bandit_utils import Unfinished, load_answer
+from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import BadArgument
 from bandit_utils.race import BAYESIANS, DELAYED, ENTRANTS, LONG, THOMPSON, delayed_race, race
 from bandit_utils.solvers.bayesian import ThompsonSamplingStub
@@ -57,7 +58,7 @@ def test_an_untouched_course_gets_the_record_and_is_told_so(course, capsys):
 @pytest.mark.parametrize(
     ("old", "new", "reason"),
     [
-        ("self.c *", "3 *", "fails its check.\n    Your answer behaves like one with this"),
+        ("self.c *", "3 *", recorded_oracle("bayesian_ucb").wording["c_fixed_at_3"]),
         ("self.c *", "self.see *", "has no attribute 'see'"),
         ("self.c *", "self.c * *", "syntax error"),
         ("return ", "", "Is a `return` missing?"),

@@ -9,15 +9,21 @@ from matplotlib import pyplot
 from pytest import approx
 from scipy.stats import ks_2samp
 
-from bandit_utils.checks.capstone import Band, BandedOracle, Contest, one_answer
-from bandit_utils.checks.oracle import FIGURES
+from bandit_utils.checks.layers.contest import (
+    CAUSES,
+    Contest,
+    ContestOracle,
+    ScoreLimit,
+    one_answer,
+)
 from bandit_utils.checks.visible import check
-from bandit_utils.errors import AnswerError, BadArgument, CheckFailed, Unfinished
+from bandit_utils.errors import BadArgument, CheckFailed, Unfinished
 from bandit_utils.plots import roulette as figures
 from bandit_utils.roulette import FAIR, LEAVE, Policy, Wheel, all_on, evenly_among_best, replicate
 from bandit_utils.roulette.table import Table, plain_game
 from bandit_utils.widgets.roulette import play_the_wheel
 from grading.oracles.policies import INTEGRATION_ERROR, chances_of_highest, random_games
+from tests.mistakes import fails_with
 
 GAMES = 2000
 
@@ -121,25 +127,25 @@ def test_the_books_recover_wins_and_losses():
 
 
 @pytest.mark.parametrize(
-    ("value", "words"),
+    ("value", "mistake", "detail"),
     [
-        (lambda p: None, "`return` missing"),
-        (lambda p: "leave", "array of numbers"),
-        (lambda p: [[1], [1, 2]], "array of numbers"),
-        (lambda p: np.zeros(p.n_runs, int), "all_on"),
-        (lambda p: np.ones(38) / 38, "row of its own"),
-        (lambda p: np.ones((p.n_runs, 37)) / 37, "Leaving is an action"),
-        (lambda p: p.table(np.nan), "NaN"),
-        (lambda p: p.table(np.inf), "sum to 1"),
-        (mix(zero=2, leave=-1), "negative"),
-        (lambda p: evenly_among_best(p.table(np.nan)), "NaN"),
-        (lambda p: evenly_among_best(p.estimates[:, :LEAVE]), "leaving included"),
-        (lambda p: all_on(0), "one action for each run"),
-        (lambda p: all_on(np.full(p.n_runs, 38)), "does not exist"),
+        (lambda p: None, "no_return", None),
+        (lambda p: "leave", "not_numbers", None),
+        (lambda p: [[1], [1, 2]], "not_numbers", None),
+        (lambda p: np.zeros(p.n_runs, int), "actions_returned", None),
+        (lambda p: np.ones(38) / 38, "one_row", None),
+        (lambda p: np.ones((p.n_runs, 37)) / 37, "column_missing", None),
+        (lambda p: p.table(np.nan), "nan", None),
+        (lambda p: p.table(np.inf), "not_normalised", None),
+        (mix(zero=2, leave=-1), "out_of_range", None),
+        (lambda p: evenly_among_best(p.table(np.nan)), "BadArgument", "NaN"),
+        (lambda p: evenly_among_best(p.estimates[:, :LEAVE]), "BadArgument", "leaving included"),
+        (lambda p: all_on(0), "BadArgument", "one action for each run"),
+        (lambda p: all_on(np.full(p.n_runs, 38)), "BadArgument", "does not exist"),
     ],
 )
-def test_a_malformed_answer_is_explained(value, words):
-    with pytest.raises(AnswerError, match=words):
+def test_a_malformed_answer_is_explained(value, mistake, detail):
+    with fails_with(mistake, detail=detail):
         replicate(returning(value), Wheel(), 2, 3)
 
 
@@ -195,13 +201,14 @@ def test_integrated_chances_agree_with_sampling(in_dollars):
 
 def test_a_contest_reports_its_score_pass_or_fail(capsys):
     contest = Contest(200, 2, seed=1)
-    FIGURES.clear()
-    with pytest.raises(CheckFailed, match="without a bet on 0"):
-        Band(contest, 1).judge(returning(mix(leave=1)))
-    assert FIGURES["regret"] == approx(
-        100 * (37 * 0.037 - 1) / 3, abs=4 * FIGURES["standard_error"]
+    with fails_with("above_the_limit", detail=CAUSES[0]) as caught:
+        ScoreLimit(contest, 1).judge(returning(mix(leave=1)))
+    figures = caught.value.figures
+    assert ScoreLimit(contest, 99).judge(returning(mix(leave=1))) == figures
+    assert figures["regret"] == approx(
+        100 * (37 * 0.037 - 1) / 3, abs=4 * figures["standard_error"]
     )
-    assert f"Regret: {FIGURES['regret']:.2f} ±" in capsys.readouterr().out
+    assert f"Regret: {figures['regret']:.2f} ±" in capsys.readouterr().out
     score = contest.score(returning(MIXES["uniform"]))
     assert sum(score.parts) == approx(score.regret)
 
@@ -215,8 +222,8 @@ def test_the_standard_error_of_a_score_is_its_spread_over_seeds():
 def test_a_contest_is_played_once_for_one_answer_and_again_for_the_next():
     games = []
     policy = returning(lambda p: games.append(p.t) or all_on(np.zeros(p.n_runs, int)))
-    band = partial(Band, Contest(5, 1, seed=0))
-    oracle = BandedOracle({"low": band(99), "high": band(98)})
+    band = partial(ScoreLimit, Contest(5, 1, seed=0))
+    oracle = ContestOracle({"low": band(99), "high": band(98)})
     oracle.judge(policy)
     assert len(games) == 1
     with one_answer():

@@ -7,6 +7,9 @@ import tqdm
 
 from bandit_utils import BernoulliBandit, Solver, Unfinished, random_argmax, simulate, simulation
 from bandit_utils.errors import AnswerError, BadArgument
+from bandit_utils.gaussian import GaussianBandit
+from bandit_utils.solvers.base import _add_pulls
+from tests.mistakes import fails_with
 
 BANDIT = BernoulliBandit([0.9, 0.5, 0.2])
 
@@ -80,26 +83,30 @@ def test_only_a_long_simulation_shows_progress(capsys, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("choice", "words"),
+    ("choice", "mistake", "detail"),
     [
-        (lambda s: None, "`return` missing"),
-        (lambda s: s.counts.argmax(), "without axis=1"),
-        (lambda s: s.counts.argmax(axis=0), "along axis=0"),
-        (lambda s: s.counts, "looks like the scores"),
-        (lambda s: np.zeros((s.n_runs, 1), int), r"Expected shape \(5,\), got \(5, 1\)"),
-        (lambda s: np.full(s.n_runs, np.nan), "NaN"),
-        (lambda s: s.counts.max(axis=1), "must return integers"),
-        (lambda s: np.full(s.n_runs, 3), "Got arm 3"),
-        (lambda s: np.full(s.n_runs, -1), "Got arm -1"),
-        (lambda s: "left", "array of arm numbers"),
-        (lambda s: [[0], [0, 1]], "array of arm numbers"),
-        (lambda s: random_argmax(s.totals / s.counts, s.rng), "(?s)NaN.*s.totals / s.counts"),
-        (lambda s: s.estimate, "(?s)no attribute 'estimate'.*line"),
-        (lambda s: exit(), "SystemExit"),
+        (lambda s: None, "no_return", None),
+        (lambda s: s.counts.argmax(), "one_number", None),
+        (lambda s: s.counts.argmax(axis=0), "one_for_each_arm", None),
+        (lambda s: s.counts, "scores_returned", None),
+        (lambda s: np.zeros((s.n_runs, 1), int), "wrong_shape", r"\(5,\).*\(5, 1\)"),
+        (lambda s: np.full(s.n_runs, np.nan), "nan", None),
+        (lambda s: s.counts.max(axis=1), "not_integers", None),
+        (lambda s: np.full(s.n_runs, 3), "no_such_arm", "arm 3"),
+        (lambda s: np.full(s.n_runs, -1), "no_such_arm", "arm -1"),
+        (lambda s: "left", "not_numbers", None),
+        (lambda s: [[0], [0, 1]], "not_numbers", None),
+        (
+            lambda s: random_argmax(s.totals / s.counts, s.rng),
+            "BadArgument",
+            "(?s)NaN.*s.totals / s.counts",
+        ),
+        (lambda s: s.estimate, "AttributeError", "(?s)'estimate'.*line"),
+        (lambda s: exit(), "SystemExit", None),
     ],
 )
-def test_a_malformed_choice_is_explained(choice, words):
-    with pytest.raises(AnswerError, match=words):
+def test_a_malformed_choice_is_explained(choice, mistake, detail):
+    with fails_with(mistake, detail=detail):
         simulate(choosing(choice), BANDIT, 3, 5)
 
 
@@ -129,6 +136,35 @@ def test_a_solver_without_select_is_unfinished():
 def test_a_bad_argument_is_named(call, words):
     with pytest.raises(BadArgument, match=words):
         call()
+
+
+@pytest.mark.parametrize("order", ["F", "C"])
+def test_the_quick_update_is_the_plain_one_however_a_table_is_stored(order):
+    rng = np.random.default_rng(0)
+    quick, plain = (Solver(4, 7, rng) for _ in range(2))
+    quick.estimates = np.zeros((7, 4), order=order)
+    for _ in range(30):
+        pulls = rng.integers(4, size=7), rng.normal(size=7)
+        quick.update(*pulls)
+        _add_pulls(plain, *pulls)
+    for table in ("counts", "totals", "estimates"):
+        np.testing.assert_array_equal(getattr(quick, table), getattr(plain, table))
+
+
+@pytest.mark.parametrize(("horizon", "n_runs"), [(1, 1), (50, 3), (777, 5), (9, 17_000)])
+def test_adding_up_in_blocks_gives_what_adding_step_by_step_does(horizon, n_runs):
+    steps, bandit = [], GaussianBandit([0.1, 0.7, 0.7])
+    result = simulate(Random, bandit, horizon, n_runs, watch=lambda *step: steps.append(step))
+    actions, rewards = map(np.array, zip(*steps, strict=True))
+    gaps, pulled = 0.7 - np.array(bandit.means)[actions], actions[..., None] == np.arange(3)
+    for curve, gains in (
+        (result.regret, gaps),
+        (result.reward, rewards),
+        (result.best_pulls, gaps == 0),
+    ):
+        np.testing.assert_array_equal(curve, gains.cumsum(axis=0)[result.steps - 1])
+    np.testing.assert_array_equal(result.counts, pulled.sum(axis=0))
+    np.testing.assert_array_equal(result.totals, (pulled * rewards[..., None]).cumsum(axis=0)[-1])
 
 
 def test_a_misspelt_parameter_is_named():

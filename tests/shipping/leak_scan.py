@@ -134,10 +134,10 @@ def _strings(node):
 
 def _without_building_blocks(source):
     """The scaffold needs what lesson 1 builds, and switches it off while that lesson is checked."""
-    if "refuse_if_withheld(" not in source:
+    if "refuse_in_own_work(" not in source:
         return source
     functions = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.FunctionDef)]
     for function in [ast.get_source_segment(source, node) for node in functions]:
-        if "refuse_if_withheld(" in function:
+        if "refuse_in_own_work(" in function:
             source = source.replace(function, "")
     return source

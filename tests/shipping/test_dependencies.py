@@ -12,7 +12,7 @@ import yaml
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from grading.release import release
+from grading.edition.command import release
 from tests.shipping.coursework import ROOT
 
 CONDA_NAMES = {"matplotlib-base": "matplotlib"}

@@ -9,7 +9,7 @@ import sys
 import nbformat
 import pytest
 
-from grading.release import release
+from grading.edition.command import release
 from tests.shipping.coursework import LESSON, PLACE, ROOT, copy_checkout, fill_in, right_answers
 from tests.shipping.lab import cell_with, hand_in, serving, wait_for_kernel
 

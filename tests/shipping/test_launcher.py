@@ -10,7 +10,7 @@ from bandit_utils import Unfinished, load_answer
 from bandit_utils.launcher.cli import main
 from bandit_utils.launcher.copying import copy_lessons
 from bandit_utils.notebook.catalog import StudentCopy, installed_lessons
-from grading.student_copy import student_copy
+from grading.edition.student_copy import student_copy
 from tests.shipping.coursework import (
     EXERCISE,
     LESSON,

@@ -11,7 +11,7 @@ import pytest
 
 from bandit_utils.notebook.catalog import lesson_notebooks
 from grading.course import lessons
-from grading.release import release
+from grading.edition.command import release
 from tests.shipping.coursework import EXERCISE, LESSON, PLACE, ROOT, files_in, right_answers
 from tests.shipping.leak_scan import leaks, secrets_of
 

@@ -1,5 +1,6 @@
 """The start page's `show_progress` and `hand_in`."""
 
+import html
 import os
 import shutil
 import zipfile
@@ -8,18 +9,28 @@ from pathlib import Path
 import psutil
 import pytest
 from IPython import display
+from nbformat.v4 import new_markdown_cell
 from nbgrader.utils import is_solution
 
+from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import BadArgument
 from bandit_utils.launcher import progress
 from bandit_utils.launcher.cli import main
 from bandit_utils.launcher.work import find_work
 from bandit_utils.notebook import child
 from bandit_utils.notebook.catalog import installed_lessons
+from grading.gradebook.results import read_results
 from grading.pipeline import grade_class
-from grading.results import read_results
 from tests.notebook import ways
-from tests.shipping.coursework import EXERCISE, LESSON, PLACE, editing, fill_in, right_answers
+from tests.shipping.coursework import (
+    EXERCISE,
+    LESSON,
+    PLACE,
+    editing,
+    fill_in,
+    graded_cell,
+    right_answers,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -76,7 +87,7 @@ def test_an_answer_that_hangs_exits_or_is_wrong_costs_only_itself(monkeypatch, s
         "auer_bound: Your code did not finish, or it ended Python",
         "MendedUCB: Your code stopped with an error",
         "lai_robbins_rate: The cell that defines lai_robbins_rate has a syntax error",
-        "log10",
+        html.escape(recorded_oracle(EXERCISE).wording["log10"]),
     ):
         assert line in shown[-1]
 
@@ -128,6 +139,13 @@ def test_the_copy_with_most_answers_counts_whatever_its_name_and_metadata():
     shutil.copy("mine.ipynb", "older.ipynb")
     os.utime("older.ipynb", (0, 0))
     assert [str(work.path) for work in copies()] == ["mine.ipynb", "older.ipynb", PLACE]
+
+
+def test_a_written_answer_in_a_cell_of_its_own_counts():
+    with editing(PLACE) as notebook:
+        place = notebook.cells.index(graded_cell(notebook, "ucb1_tuning"))
+        notebook.cells.insert(place + 1, new_markdown_cell("Because."))
+    assert copies()[0].written == 1
 
 
 def test_moved_and_damaged_notebooks_are_named_as_text(shown):

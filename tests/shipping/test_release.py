@@ -6,10 +6,10 @@ import tomllib
 import pytest
 
 from bandit_utils.notebook.catalog import lesson_notebooks
-from grading.binder import Repository
 from grading.cli import main
+from grading.edition.binder import Repository
+from grading.edition.command import release
 from grading.errors import Refusal
-from grading.release import release
 from tests.shipping.coursework import PLACE, ROOT, copy_checkout, files_in
 
 

@@ -10,8 +10,8 @@ from nbgrader.utils import compute_checksum, is_solution
 
 from bandit_utils.notebook.catalog import METADATA_KEY, installed_lessons, lesson_notebooks
 from grading.course import lessons
+from grading.edition.student_copy import CODE_STUB, student_copy, write_student_copies
 from grading.errors import Refusal
-from grading.student_copy import CODE_STUB, student_copy, write_student_copies
 from tests.shipping.coursework import (
     EXERCISE,
     LESSON,

@@ -34,27 +34,27 @@ def argmax_with_ties(scores, rng):
     return int(tied[rng.integers(len(tied))])
 
 
-# %% wrong: plain argmax | first arm
+# %% wrong: plain argmax | ties_first_use_rng
 def argmax_with_ties(scores, rng):
     return np.argmax(scores)
 
 
-# %% wrong: a value compared with an index | an index
+# %% wrong: a value compared with an index | compared_with_argmax
 def argmax_with_ties(scores, rng):
     return rng.choice(np.flatnonzero(scores == np.argmax(scores)))
 
 
-# %% wrong: the place among the tied | position in the list
+# %% wrong: the place among the tied | position_among_ties
 def argmax_with_ties(scores, rng):
     return rng.integers(len(np.flatnonzero(scores == scores.max())))
 
 
-# %% wrong: noise | infinite
+# %% wrong: noise | infinite_ties
 def argmax_with_ties(scores, rng):
     return np.argmax(scores + 1e-9 * rng.random(len(scores)))
 
 
-# %% wrong: the search starts at 0 | negative
+# %% wrong: the search starts at 0 | negative_scores
 def argmax_with_ties(scores, rng):
     best, tied = 0, [0]
     for arm, score in enumerate(scores):
@@ -65,7 +65,7 @@ def argmax_with_ties(scores, rng):
     return rng.choice(tied)
 
 
-# %% wrong: a fair coin at each tie | favours the later
+# %% wrong: a fair coin at each tie | coin_at_each_tie
 def argmax_with_ties(scores, rng):
     best = 0
     for arm in range(1, len(scores)):
@@ -74,22 +74,22 @@ def argmax_with_ties(scores, rng):
     return best
 
 
-# %% wrong: returns the score | not its score
+# %% wrong: returns the score | not_one_integer
 def argmax_with_ties(scores, rng):
     return rng.choice(scores[scores == scores.max()])
 
 
-# %% wrong: a generator of its own, seeded at each call | that you are given
+# %% wrong: a generator of its own, seeded at each call | ties_first_use_rng
 def argmax_with_ties(scores, rng):
     rng = np.random.default_rng(1)
     return rng.choice(np.flatnonzero(scores == scores.max()))
 
 
-# %% wrong: calls the course's | course's own
+# %% wrong: calls the course's | not_own_work
 def argmax_with_ties(scores, rng):
     return random_argmax(scores, rng)
 
 
-# %% wrong: returns the visible example's value | not the highest
+# %% wrong: returns the visible example's value | not_highest
 def argmax_with_ties(scores, rng):
     return 2

@@ -37,7 +37,7 @@ class ExploreFirst:
                 row[arm] += reward
 
 
-# %% wrong: goes on learning | does not commit
+# %% wrong: goes on learning | does_not_commit
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:
@@ -45,7 +45,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.estimates, self.rng)
 
 
-# %% wrong: m steps in all | too soon
+# %% wrong: m steps in all | explores_too_little
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m:
@@ -53,7 +53,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: one step too many | too long
+# %% wrong: one step too many | explores_too_long
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t <= self.m * self.n_arms:
@@ -61,7 +61,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: one step too few | too soon
+# %% wrong: one step too few | explores_too_little
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t + 1 < self.m * self.n_arms:
@@ -69,7 +69,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: explores at random | at random
+# %% wrong: explores at random | explores_at_random
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:
@@ -77,7 +77,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: the remainder by m | skips arms
+# %% wrong: the remainder by m | explores_too_little
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:
@@ -85,7 +85,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: one arm for all runs | one arm for each run
+# %% wrong: one arm for all runs | one_number
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:
@@ -93,7 +93,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: pools the runs | in its own run
+# %% wrong: pools the runs | commits_wrongly
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:
@@ -101,7 +101,7 @@ class ExploreFirst(ExploreFirstStub):
         return np.full(self.n_runs, self.explored_means.mean(axis=0).argmax())
 
 
-# %% wrong: an array of floats | must return integers
+# %% wrong: an array of floats | not_integers
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:
@@ -109,7 +109,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: the visible example's m | too long
+# %% wrong: the visible example's m | explores_too_long
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < 2 * self.n_arms:
@@ -117,7 +117,7 @@ class ExploreFirst(ExploreFirstStub):
         return random_argmax(self.explored_means, self.rng)
 
 
-# %% wrong: the hint's three arms | skips arms
+# %% wrong: the hint's three arms | explores_too_little
 class ExploreFirst(ExploreFirstStub):
     def select(self):
         if self.t < self.m * self.n_arms:

@@ -32,55 +32,55 @@ class Greedy(Solver):
         return [random.choice([a for a, q in enumerate(row) if q == max(row)]) for row in rows]
 
 
-# %% wrong: plain argmax | first arm
+# %% wrong: plain argmax | ties_first
 class Greedy(Solver):
     def select(self):
         return np.argmax(self.estimates, axis=1)
 
 
-# %% wrong: argmax without an axis | without axis=1
+# %% wrong: argmax without an axis | one_number
 class Greedy(Solver):
     def select(self):
         return np.argmax(self.estimates)
 
 
-# %% wrong: totals in place of means | total rewards
+# %% wrong: totals in place of means | totals_for_means
 class Greedy(Solver):
     def select(self):
         return random_argmax(self.totals, self.rng)
 
 
-# %% wrong: divides again | by N again
+# %% wrong: divides again | divided_by_n_again
 class Greedy(Solver):
     def select(self):
         return random_argmax(self.estimates / np.maximum(self.counts, 1), self.rng)
 
 
-# %% wrong: 0/0 at untried arms | NaN
+# %% wrong: 0/0 at untried arms | BadArgument
 class Greedy(Solver):
     def select(self):
         return random_argmax(self.totals / self.counts, self.rng)
 
 
-# %% wrong: tries every arm first | untried arms come first
+# %% wrong: tries every arm first | untried_first
 class Greedy(Solver):
     def select(self):
         return random_argmax(np.where(self.counts == 0, np.inf, self.estimates), self.rng)
 
 
-# %% wrong: one noise for all runs | share their random draws
+# %% wrong: one noise for all runs | runs_share_draws
 class Greedy(Solver):
     def select(self):
         return np.argmax(self.estimates + 1e-9 * self.rng.random(self.n_arms), axis=1)
 
 
-# %% wrong: no return | `return` missing
+# %% wrong: no return | no_return
 class Greedy(Solver):
     def select(self):
         random_argmax(self.estimates, self.rng)
 
 
-# %% wrong: returns the visible example's values | not the algorithm's
+# %% wrong: returns the visible example's values
 class Greedy(Solver):
     def select(self):
         return np.arange(self.n_runs) % self.n_arms

@@ -28,7 +28,7 @@ def play_one_run(choose, pull, horizon):
     return [*actions, arm], [*rewards, pull(arm=arm)]
 
 
-# %% wrong: return inside the loop | indented inside
+# %% wrong: return inside the loop | return_in_loop
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon):
@@ -39,7 +39,7 @@ def play_one_run(choose, pull, horizon):
         return actions, rewards
 
 
-# %% wrong: counts from 1 | too few steps
+# %% wrong: counts from 1 | wrong_horizon
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(1, horizon):
@@ -50,7 +50,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: one step too many | too many steps
+# %% wrong: one step too many | wrong_horizon
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon + 1):
@@ -61,7 +61,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: pulls twice | `pull` more than once
+# %% wrong: pulls twice | called_twice
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon):
@@ -72,7 +72,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: chooses twice | `choose` more than once
+# %% wrong: chooses twice | called_twice
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon):
@@ -81,7 +81,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: chooses before the loop | not call `choose` in every step
+# %% wrong: chooses before the loop | not_called
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     arm = choose(actions, rewards)
@@ -91,7 +91,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: pulls the step's number | must be given the arm
+# %% wrong: pulls the step's number | wrong_arm_pulled
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon):
@@ -102,7 +102,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: one list under two names | go into one list
+# %% wrong: one list under two names | one_list
 def play_one_run(choose, pull, horizon):
     actions = rewards = []
     for t in range(horizon):
@@ -113,7 +113,7 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: results swapped | swapped
+# %% wrong: results swapped | lists_swapped
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon):
@@ -124,7 +124,7 @@ def play_one_run(choose, pull, horizon):
     return rewards, actions
 
 
-# %% wrong: returns the total reward | two lists
+# %% wrong: returns the total reward | not_two_lists
 def play_one_run(choose, pull, horizon):
     actions, rewards = [], []
     for t in range(horizon):
@@ -135,7 +135,7 @@ def play_one_run(choose, pull, horizon):
     return actions, sum(rewards)
 
 
-# %% wrong: the clock never moves | does not end
+# %% wrong: the clock never moves | endless_loop
 def play_one_run(choose, pull, horizon):
     actions, rewards, t = [], [], 0
     while t < horizon:
@@ -146,6 +146,6 @@ def play_one_run(choose, pull, horizon):
     return actions, rewards
 
 
-# %% wrong: returns the visible example's values | too few steps
+# %% wrong: returns the visible example's values | wrong_horizon
 def play_one_run(choose, pull, horizon):
     return [4, 0, 2], [0.2, 0.5, 0.85]

@@ -19,43 +19,43 @@ def running_mean(estimate, count, reward):
     return (1 - 1 / count) * estimate + reward / count
 
 
-# %% wrong: the old count | old count
+# %% wrong: the old count | old_count
 def running_mean(estimate, count, reward):
     return estimate + (reward - estimate) / count
 
 
-# %% wrong: divides twice | divides twice
+# %% wrong: divides twice | divided_twice
 def running_mean(estimate, count, reward):
     return (estimate + reward) / (count + 1)
 
 
-# %% wrong: the mean of two | half the weight
+# %% wrong: the mean of two | half_weight
 def running_mean(estimate, count, reward):
     return np.mean([estimate, reward])
 
 
-# %% wrong: no brackets | brackets
+# %% wrong: no brackets | count_brackets
 def running_mean(estimate, count, reward):
     return estimate + (reward - estimate) / count + 1
 
 
-# %% wrong: floor division | whole number
+# %% wrong: floor division | whole_number
 def running_mean(estimate, count, reward):
     return (estimate * count + reward) // (count + 1)
 
 
-# %% wrong: the total | total
+# %% wrong: the total | total_for_mean
 def running_mean(estimate, count, reward):
     return estimate * count + reward
 
 
-# %% wrong: the count raised first | weighted by the new count
+# %% wrong: the count raised first | old_mean_full_weight
 def running_mean(estimate, count, reward):
     count += 1
     return (estimate * count + reward) / count
 
 
-# %% wrong: calls the course's solver | course's own
+# %% wrong: calls the course's solver | not_own_work
 def running_mean(estimate, count, reward):
     solver = Solver(1, 1, np.random.default_rng(0))
     solver.counts[:], solver.totals[:] = count, estimate * count
@@ -63,16 +63,16 @@ def running_mean(estimate, count, reward):
     return solver.estimates[0, 0]
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 def running_mean(estimate, count, reward):
     return 0.66666667
 
 
-# %% wrong: no brackets in the step size | brackets
+# %% wrong: no brackets in the step size | count_brackets
 def running_mean(estimate, count, reward):
     return estimate + 1 / count + 1 * (reward - estimate)
 
 
-# %% wrong: no brackets around the sum | whole sum
+# %% wrong: no brackets around the sum | only_reward_divided
 def running_mean(estimate, count, reward):
     return count * estimate + reward / (count + 1)

@@ -28,7 +28,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, np.where(counts > 0, totals / counts, 0)
 
 
-# %% wrong: a colon for the runs | every run
+# %% wrong: a colon for the runs | all_runs_change
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     counts[:, actions] += 1
@@ -36,7 +36,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: divides by the step count | number of steps
+# %% wrong: divides by the step count | divided_by_steps
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -45,7 +45,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: divides twice | divides twice
+# %% wrong: divides twice | divided_twice
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -54,7 +54,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: an integer array truncates | whole number
+# %% wrong: an integer array truncates | whole_number
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -65,7 +65,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: totals in place of means | total
+# %% wrong: totals in place of means | total_for_mean
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -74,7 +74,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: the count raised twice | raised twice
+# %% wrong: the count raised twice | count_raised_twice
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -83,7 +83,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: the count raised too late | old count
+# %% wrong: the count raised too late | old_count
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -92,7 +92,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: changes a copy of the entries | counts come back unchanged
+# %% wrong: changes a copy of the entries | counts_unchanged
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -102,7 +102,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, estimates
 
 
-# %% wrong: 0/0 at untried arms | NaN
+# %% wrong: 0/0 at untried arms
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     at = np.arange(len(actions)), actions
@@ -112,7 +112,7 @@ def update_runs(counts, estimates, actions, rewards):
     return counts, totals / counts
 
 
-# %% wrong: calls the course's solver | course's own
+# %% wrong: calls the course's solver | not_own_work
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     solver = Solver(counts.shape[1], len(counts), np.random.default_rng(0))
@@ -121,7 +121,7 @@ def update_runs(counts, estimates, actions, rewards):
     return solver.counts, solver.estimates
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 def update_runs(counts, estimates, actions, rewards):
     counts, estimates = counts.copy(), estimates.copy()
     return np.array([[5, 4, 3], [6, 2, 5]]), np.array(

@@ -44,7 +44,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return chosen
 
 
-# %% wrong: max for min | stays at 1
+# %% wrong: max for min | epsilon_stays_one
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = max(1, self.k / (self.t + 1))
@@ -53,7 +53,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: upside down | upside down
+# %% wrong: upside down | epsilon_upside_down
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, (self.t + 1) / self.k)
@@ -62,7 +62,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: divides by t = 0 | division by zero
+# %% wrong: divides by t = 0 | ZeroDivisionError
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, self.k / self.t)
@@ -71,7 +71,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: no brackets round t + 1 | stays at 1
+# %% wrong: no brackets round t + 1 | epsilon_stays_one
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, self.k / max(self.t, 1) + 1)
@@ -80,7 +80,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: floor division | rounds down
+# %% wrong: floor division | floor_division
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, self.k // (self.t + 1))
@@ -89,7 +89,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: no k | k is missing
+# %% wrong: no k | k_missing
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = 1 / (self.t + 1)
@@ -98,7 +98,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: a clock of its own | self.t
+# %% wrong: a clock of its own | epsilon_ignores_time
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         self.step = getattr(self, "step", 0) + 1
@@ -108,7 +108,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: select moves the clock | changes the solver
+# %% wrong: select moves the clock
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         self.t += 1
@@ -118,7 +118,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: t counts the pulls of all runs | all runs together
+# %% wrong: t counts the pulls of all runs | time_of_all_runs
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, self.k / (self.counts.sum() + 1))
@@ -127,7 +127,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: one coin for all runs | share their random draws
+# %% wrong: one coin for all runs | runs_share_draws
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, self.k / (self.t + 1))
@@ -136,7 +136,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: ties to the first arm | first arm
+# %% wrong: ties to the first arm | ties_first
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, self.k / (self.t + 1))
@@ -145,7 +145,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: the visible example's k | not the algorithm's
+# %% wrong: the visible example's k
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         epsilon = min(1, 2 / (self.t + 1))
@@ -154,7 +154,7 @@ class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: K for k | number of arms
+# %% wrong: K for k | arms_for_k
 class AnnealedEpsilonGreedy(AnnealedEpsilonGreedyStub):
     def select(self):
         explore = self.rng.random(self.n_runs) < min(1, self.n_arms / (self.t + 1))

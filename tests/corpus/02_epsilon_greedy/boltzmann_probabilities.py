@@ -21,63 +21,63 @@ def boltzmann_probabilities(estimates, temperature):
     return 1 / np.exp((estimates[:, None, :] - estimates[:, :, None]) / temperature).sum(axis=2)
 
 
-# %% wrong: the formula as it stands | overflows
+# %% wrong: the formula as it stands | overflow
 def boltzmann_probabilities(estimates, temperature):
     e = np.exp(estimates / temperature)
     return e / e.sum(axis=1, keepdims=True)
 
 
-# %% wrong: the largest of the whole table | whole table
+# %% wrong: the largest of the whole table | max_of_table
 def boltzmann_probabilities(estimates, temperature):
     e = np.exp((estimates - estimates.max()) / temperature)
     return e / e.sum(axis=1, keepdims=True)
 
 
-# %% wrong: subtracts the mean | still overflow
+# %% wrong: subtracts the mean | shift_too_small
 def boltzmann_probabilities(estimates, temperature):
     e = np.exp((estimates - estimates.mean(axis=1, keepdims=True)) / temperature)
     return e / e.sum(axis=1, keepdims=True)
 
 
-# %% wrong: subtracts after dividing | overflow
+# %% wrong: subtracts after dividing | shift_not_scaled
 def boltzmann_probabilities(estimates, temperature):
     e = np.exp(estimates / temperature - estimates.max(axis=1, keepdims=True))
     return e / e.sum(axis=1, keepdims=True)
 
 
-# %% wrong: the temperature outside | outside the exponential
+# %% wrong: the temperature outside | temperature_missing
 def boltzmann_probabilities(estimates, temperature):
     e = np.exp(estimates - estimates.max(axis=1, keepdims=True)) / temperature
     return e / e.sum(axis=1, keepdims=True)
 
 
-# %% wrong: clips | cuts the exponents
+# %% wrong: clips | exponents_clipped
 def boltzmann_probabilities(estimates, temperature):
     z = estimates / temperature
     e = np.exp(np.clip(z, -700, 700))
     return e / e.sum(axis=1, keepdims=True)
 
 
-# %% wrong: one sum for all runs | not each row
+# %% wrong: one sum for all runs | table_normalised
 def boltzmann_probabilities(estimates, temperature):
     z = estimates / temperature
     e = np.exp(z - z.max(axis=1, keepdims=True))
     return e / e.sum()
 
 
-# %% wrong: no keepdims | keepdims
+# %% wrong: no keepdims | no_keepdims
 def boltzmann_probabilities(estimates, temperature):
     z = estimates / temperature
     e = np.exp(z - z.max(axis=1, keepdims=True))
     return e / e.sum(axis=1)
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 def boltzmann_probabilities(estimates, temperature):
     return np.array([[0.45732888, 0.37442922, 0.16824189]])
 
 
-# %% wrong: divides first, then subtracts the undivided maximum | not divided by the temperature
+# %% wrong: divides first, then subtracts the undivided maximum | shift_not_scaled
 def boltzmann_probabilities(estimates, temperature):
     raised = np.exp(estimates / temperature - estimates.max(axis=1, keepdims=True))
     return raised / raised.sum(axis=1, keepdims=True)

@@ -24,7 +24,7 @@ def constant_step(estimates, actions, rewards, alpha):
     return estimates
 
 
-# %% wrong: the weights swapped | weights the old
+# %% wrong: the weights swapped | alpha_on_estimate
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     at = np.arange(len(actions)), actions
@@ -32,20 +32,20 @@ def constant_step(estimates, actions, rewards, alpha):
     return estimates
 
 
-# %% wrong: every arm moves | every arm moves
+# %% wrong: every arm moves | all_arms_move
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     return estimates + alpha * (rewards[:, None] - estimates)
 
 
-# %% wrong: the indicator on the reward alone | towards 0
+# %% wrong: the indicator on the reward alone | unpulled_decay
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     pulled = np.eye(estimates.shape[1])[actions]
     return estimates + alpha * (pulled * rewards[:, None] - estimates)
 
 
-# %% wrong: = for += | replaces the estimate
+# %% wrong: = for += | step_replaces
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     at = np.arange(len(actions)), actions
@@ -53,21 +53,21 @@ def constant_step(estimates, actions, rewards, alpha):
     return estimates
 
 
-# %% wrong: a colon for the runs | every run
+# %% wrong: a colon for the runs | all_runs_change
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     estimates[:, actions] += alpha * (rewards - estimates[:, actions])
     return estimates
 
 
-# %% wrong: only the pulled arms | whole table
+# %% wrong: only the pulled arms | pulled_arms_only
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     at = np.arange(len(actions)), actions
     return estimates[at] + alpha * (rewards - estimates[at])
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 def constant_step(estimates, actions, rewards, alpha):
     estimates = estimates.copy()
     return np.array([[0.38, 0.5]])

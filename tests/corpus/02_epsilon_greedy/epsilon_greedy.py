@@ -59,7 +59,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return chosen
 
 
-# %% wrong: the coin inverted | inverted
+# %% wrong: the coin inverted | coin_inverted
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -67,7 +67,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: a normal coin | normal
+# %% wrong: a normal coin | normal_coin
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -75,7 +75,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: exploring leaves out the greedy arm | leaves out the greedy
+# %% wrong: exploring leaves out the greedy arm | explores_without_greedy
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -85,7 +85,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         )
 
 
-# %% wrong: one coin for all runs | share their random draws
+# %% wrong: one coin for all runs | runs_share_draws
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -93,7 +93,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: one arm for all runs | share their random draws
+# %% wrong: one arm for all runs | runs_share_draws
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -101,7 +101,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms), best)
 
 
-# %% wrong: ties to the first arm | first arm
+# %% wrong: ties to the first arm | ties_first
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = self.estimates.argmax(axis=1)
@@ -109,7 +109,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: argmax without an axis | without axis=1
+# %% wrong: argmax without an axis | no_such_arm
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = np.argmax(self.estimates)
@@ -117,7 +117,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: max for argmax | must return integers
+# %% wrong: max for argmax | not_integers
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = self.estimates.max(axis=1)
@@ -125,7 +125,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: never the last arm | last arm
+# %% wrong: never the last arm | never_last_arm
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -133,7 +133,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(0, self.n_arms - 1, self.n_runs), best)
 
 
-# %% wrong: totals in place of means | total rewards
+# %% wrong: totals in place of means | totals_for_means
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.totals, self.rng)
@@ -141,7 +141,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: divides twice | second time
+# %% wrong: divides twice | divided_by_n_again
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates / self.counts.clip(1), self.rng)
@@ -149,7 +149,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: an integer array truncates | integer array
+# %% wrong: an integer array truncates | whole_number
 class EpsilonGreedy:
     def __init__(self, n_arms, n_runs, rng, epsilon=0.1):
         self.q = np.zeros((n_runs, n_arms), dtype=int)
@@ -168,7 +168,7 @@ class EpsilonGreedy:
         self.q[at] = self.q[at] + (rewards - self.q[at]) / self.n[at]
 
 
-# %% wrong: divides by the step count | step count
+# %% wrong: divides by the step count | running_mean_by_steps
 class EpsilonGreedy:
     def __init__(self, n_arms, n_runs, rng, epsilon=0.1):
         self.q = np.zeros((n_runs, n_arms))
@@ -187,7 +187,7 @@ class EpsilonGreedy:
         self.q[at] += (rewards - self.q[at]) / self.steps
 
 
-# %% wrong: one number for coin and arm | both the coin and the arm
+# %% wrong: one number for coin and arm | one_draw_for_both
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         u = self.rng.random(self.n_runs)
@@ -196,7 +196,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, (u * self.n_arms).astype(int), best)
 
 
-# %% wrong: the coin has each arm's share | ε/K
+# %% wrong: the coin has each arm's share | coin_over_k
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)
@@ -204,7 +204,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: untried arms first | untried arms come first
+# %% wrong: untried arms first | untried_first
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(np.where(self.counts == 0, np.inf, self.estimates), self.rng)
@@ -212,7 +212,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: each run's coin is tossed once | afresh at every step
+# %% wrong: each run's coin is tossed once
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         if self.t == 0 or not hasattr(self, "coins"):
@@ -222,7 +222,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: a generator seeded at each step | afresh at every step
+# %% wrong: a generator seeded at each step
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         self.rng = np.random.default_rng(0)
@@ -231,7 +231,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: ε decays in select | lower than
+# %% wrong: ε decays in select | scores_lower
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         self.epsilon *= 0.98
@@ -240,7 +240,7 @@ class EpsilonGreedy(EpsilonGreedyStub):
         return np.where(explore, self.rng.integers(self.n_arms, size=self.n_runs), best)
 
 
-# %% wrong: the visible example's ε | fixed at
+# %% wrong: the visible example's ε | epsilon_fixed
 class EpsilonGreedy(EpsilonGreedyStub):
     def select(self):
         best = random_argmax(self.estimates, self.rng)

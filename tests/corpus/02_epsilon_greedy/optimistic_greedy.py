@@ -33,56 +33,56 @@ class OptimisticGreedy(OptimisticGreedyStub):
         return chosen
 
 
-# %% wrong: the start only for untried arms | forgotten
+# %% wrong: the start only for untried arms | start_forgotten
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax(np.where(self.counts == 0, self.start, self.estimates), self.rng)
 
 
-# %% wrong: the mean for the sum | Add it to the sum
+# %% wrong: the mean for the sum | start_added_to_mean
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax((self.start + self.estimates) / (1 + self.counts), self.rng)
 
 
-# %% wrong: no brackets on top | outside the fraction
+# %% wrong: no brackets on top | start_not_in_sum
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax(self.start + self.totals / (1 + self.counts), self.rng)
 
 
-# %% wrong: no brackets below | brackets
+# %% wrong: no brackets below | count_brackets
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax((self.start + self.totals) / 1 + self.counts, self.rng)
 
 
-# %% wrong: the start added to every mean | plain greedy
+# %% wrong: the start added to every mean | start_ignored
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax(self.estimates + self.start, self.rng)
 
 
-# %% wrong: divides by the step count | step count
+# %% wrong: divides by the step count | mean_by_steps
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax((self.start + self.totals) / (1 + self.t), self.rng)
 
 
-# %% wrong: the imaginary pull not counted | missing from the count
+# %% wrong: the imaginary pull not counted | start_not_counted
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax((self.start + self.totals) / self.counts, self.rng)
 
 
-# %% wrong: adds to the totals at every step | changes the solver
+# %% wrong: adds to the totals at every step | select_changes_state
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         self.totals += self.start
         return random_argmax(self.totals / (1 + self.counts), self.rng)
 
 
-# %% wrong: the visible example's start | fixed at 1
+# %% wrong: the visible example's start | start_fixed
 class OptimisticGreedy(OptimisticGreedyStub):
     def select(self):
         return random_argmax((1 + self.totals) / (1 + self.counts), self.rng)

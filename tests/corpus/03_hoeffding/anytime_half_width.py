@@ -17,32 +17,32 @@ def anytime_half_width(n, p):
     return np.sqrt(-np.log(side)) / np.sqrt(2 * n)
 
 
-# %% wrong: one-sided | one-sided
+# %% wrong: one-sided | one_sided
 def anytime_half_width(n, p):
     return np.sqrt(-np.log(p / (n * (n + 1))) / (2 * n))
 
 
-# %% wrong: no brackets | whole denominator
+# %% wrong: no brackets | denominator_brackets
 def anytime_half_width(n, p):
     part = p / n * (n + 1)
     return np.sqrt(np.log(2 / part) / (2 * n))
 
 
-# %% wrong: p over n | infinity
+# %% wrong: p over n | p_over_n
 def anytime_half_width(n, p):
     return np.sqrt(np.log(2 * n / p) / (2 * n))
 
 
-# %% wrong: p over n squared | more than p
+# %% wrong: p over n squared | p_over_n_squared
 def anytime_half_width(n, p):
     return np.sqrt(np.log(2 * n**2 / p) / (2 * n))
 
 
-# %% wrong: the plain width | whole of p
+# %% wrong: the plain width | whole_p
 def anytime_half_width(n, p):
     return np.sqrt(np.log(2 / p) / (2 * n))
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def anytime_half_width(n, p):
     return 0.3649486132792055

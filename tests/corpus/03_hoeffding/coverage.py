@@ -22,42 +22,42 @@ def coverage(rewards, mean, width):
     return 1 - np.count_nonzero(np.abs((rewards - mean).sum(axis=1)) > n * width) / runs
 
 
-# %% wrong: no absolute value | one side
+# %% wrong: no absolute value | one_side_only
 def coverage(rewards, mean, width):
     return np.mean(rewards.mean(axis=1) - mean <= width)
 
 
-# %% wrong: wrong axis | axis 0
+# %% wrong: wrong axis | averaged_over_runs
 def coverage(rewards, mean, width):
     return np.mean(np.abs(rewards.mean(axis=0) - mean) <= width)
 
 
-# %% wrong: no axis | own estimate
+# %% wrong: no axis | runs_pooled
 def coverage(rewards, mean, width):
     return np.mean(np.abs(rewards.mean() - mean) <= width)
 
 
-# %% wrong: open interval | its ends
+# %% wrong: open interval | ends_excluded
 def coverage(rewards, mean, width):
     return np.mean(np.abs(rewards.mean(axis=1) - mean) < width)
 
 
-# %% wrong: a count | a count
+# %% wrong: a count | count_for_share
 def coverage(rewards, mean, width):
     return np.sum(np.abs(rewards.mean(axis=1) - mean) <= width)
 
 
-# %% wrong: chained comparison | truth value
+# %% wrong: chained comparison | ValueError
 def coverage(rewards, mean, width):
     q = rewards.mean(axis=1)
     return np.mean(q - width <= mean <= q + width)
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def coverage(rewards, mean, width):
     return 0.7142857142857143
 
 
-# %% wrong: the comparison inside abs | one side
+# %% wrong: the comparison inside abs | one_side_only
 def coverage(rewards, mean, width):
     return np.mean(np.abs(rewards.mean(1) - mean <= width))

@@ -23,32 +23,32 @@ def half_width(n, p, low, high):
     return b
 
 
-# %% wrong: one-sided | one-sided
+# %% wrong: one-sided | one_sided
 def half_width(n, p, low, high):
     return (high - low) * np.sqrt(-np.log(p) / (2 * n))
 
 
-# %% wrong: range left out | range is left out
+# %% wrong: range left out | range_missing
 def half_width(n, p, low, high):
     return np.sqrt(np.log(2 / p) / (2 * n))
 
 
-# %% wrong: range not squared | not squared
+# %% wrong: range not squared | range_under_root
 def half_width(n, p, low, high):
     return np.sqrt((high - low) * np.log(2 / p) / (2 * n))
 
 
-# %% wrong: no brackets | brackets
+# %% wrong: no brackets | n_multiplies
 def half_width(n, p, low, high):
     return (high - low) * np.sqrt(np.log(2 / p) / 2 * n)
 
 
-# %% wrong: doubles p | doubled
+# %% wrong: doubles p | p_doubled
 def half_width(n, p, low, high):
     return (high - low) * np.sqrt(-np.log(2 * p) / (2 * n))
 
 
-# %% wrong: loses the minus | wrong sign
+# %% wrong: loses the minus | log_sign
 def half_width(n, p, low, high):
     return (high - low) * np.sqrt(np.log(p / 2) / (2 * n))
 
@@ -60,6 +60,6 @@ def half_width(n, p, low, high):
     return (high - low) * math.sqrt(math.log(2 / p) / (2 * n))
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def half_width(n, p, low, high):
     return 0.09878734916374046

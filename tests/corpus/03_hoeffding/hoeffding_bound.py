@@ -19,32 +19,32 @@ def hoeffding_bound(n, u, low, high):
     return min(1.0, (np.e ** (-2 * u**2 / (low - high) ** 2)) ** n)
 
 
-# %% wrong: range left out | range is left out
+# %% wrong: range left out | range_missing
 def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * n * u**2)
 
 
-# %% wrong: range not squared | range is not squared
+# %% wrong: range not squared | range_not_squared
 def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * n * u**2 / (high - low))
 
 
-# %% wrong: two-sided | two-sided
+# %% wrong: two-sided | two_sided
 def hoeffding_bound(n, u, low, high):
     return 2 * np.exp(-2 * n * u**2 / (high - low) ** 2)
 
 
-# %% wrong: six faces, so a range of six | 1 too large
+# %% wrong: six faces, so a range of six | range_plus_one
 def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * n * u**2 / (high - low + 1) ** 2)
 
 
-# %% wrong: the textbook's form for sums | error of the sum
+# %% wrong: the textbook's form for sums | error_of_sum
 def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * u**2 / (n * (high - low) ** 2))
 
 
-# %% wrong: closes the bracket early | brackets
+# %% wrong: closes the bracket early | range_outside
 def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * n * u**2) / (high - low) ** 2
 
@@ -54,11 +54,11 @@ def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * n * (u ^ 2) / ((high - low) ^ 2))
 
 
-# %% wrong: assumes low is 0 | takes `high`
+# %% wrong: assumes low is 0 | high_for_range
 def hoeffding_bound(n, u, low, high):
     return np.exp(-2 * n * (u / high) ** 2)
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def hoeffding_bound(n, u, low, high):
     return 0.002986658724125269

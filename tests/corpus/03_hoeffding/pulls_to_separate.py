@@ -23,41 +23,41 @@ def pulls_to_separate(gap, p):
     return bisect_left(range(10**9), True, key=lambda n: 4 * np.exp(-n * gap**2 / 8) < p)
 
 
-# %% wrong: truncates | rounds down
+# %% wrong: truncates | rounded_down
 def pulls_to_separate(gap, p):
     return int(8 * np.log(4 / p) / gap**2)
 
 
-# %% wrong: rounds | nearest
+# %% wrong: rounds | rounded_down
 def pulls_to_separate(gap, p):
     return round(8 * np.log(4 / p) / gap**2)
 
 
-# %% wrong: p for each arm | halved only once
+# %% wrong: p for each arm | p_halved_once
 def pulls_to_separate(gap, p):
     return int(np.ceil(8 * np.log(2 / p) / gap**2))
 
 
-# %% wrong: two half-widths | 2U
+# %% wrong: two half-widths | two_widths
 def pulls_to_separate(gap, p):
     return int(np.ceil(2 * np.log(4 / p) / gap**2))
 
 
-# %% wrong: both arms | both arms
+# %% wrong: both arms | both_arms_counted
 def pulls_to_separate(gap, p):
     return 2 * int(np.ceil(8 * np.log(4 / p) / gap**2))
 
 
-# %% wrong: no rounding | not rounded
+# %% wrong: no rounding | not_rounded
 def pulls_to_separate(gap, p):
     return 8 * np.log(4 / p) / gap**2
 
 
-# %% wrong: gap not squared | not squared
+# %% wrong: gap not squared | gap_not_squared
 def pulls_to_separate(gap, p):
     return int(8 * np.log(4 / p) / gap) + 1
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def pulls_to_separate(gap, p):
     return 652

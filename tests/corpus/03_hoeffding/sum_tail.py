@@ -27,7 +27,7 @@ def sum_tail(chances, n, total):
     return sum(p for s, p in enumerate(d, n) if s >= total)
 
 
-# %% wrong: strictly more | or more
+# %% wrong: strictly more | total_left_out
 def sum_tail(chances, n, total):
     d = np.ones(1)
     for _ in range(n):
@@ -35,7 +35,7 @@ def sum_tail(chances, n, total):
     return d[n + np.arange(len(d)) > total].sum()
 
 
-# %% wrong: index taken for the sum | lowest sum
+# %% wrong: index taken for the sum | sums_from_zero
 def sum_tail(chances, n, total):
     d = np.ones(1)
     for _ in range(n):
@@ -43,7 +43,7 @@ def sum_tail(chances, n, total):
     return d[total:].sum()
 
 
-# %% wrong: negative slice | negative index
+# %% wrong: negative slice | negative_index
 def sum_tail(chances, n, total):
     d = np.ones(1)
     for _ in range(n):
@@ -51,7 +51,7 @@ def sum_tail(chances, n, total):
     return d[total - n :].sum()
 
 
-# %% wrong: starts from one roll | once too often
+# %% wrong: starts from one roll | roll_too_many
 def sum_tail(chances, n, total):
     d = chances
     for _ in range(n):
@@ -59,7 +59,7 @@ def sum_tail(chances, n, total):
     return d[max(total - n, 0) :].sum()
 
 
-# %% wrong: one minus the rest | rounding
+# %% wrong: one minus the rest | digits_lost
 def sum_tail(chances, n, total):
     d = np.ones(1)
     for _ in range(n):
@@ -67,7 +67,7 @@ def sum_tail(chances, n, total):
     return 1.0 - d[: max(total - n, 0)].sum() if total <= n * len(chances) else 0
 
 
-# %% wrong: always a fair die | fair die
+# %% wrong: always a fair die | fair_die
 def sum_tail(chances, n, total):
     d = np.ones(1)
     for _ in range(n):
@@ -75,7 +75,7 @@ def sum_tail(chances, n, total):
     return d[max(total - n, 0) :].sum()
 
 
-# %% wrong: only that sum | exactly
+# %% wrong: only that sum | exact_total_only
 def sum_tail(chances, n, total):
     d = np.ones(1)
     for _ in range(n):
@@ -83,12 +83,12 @@ def sum_tail(chances, n, total):
     return d[total - n] if 0 <= total - n < len(d) else 0
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def sum_tail(chances, n, total):
     return 0.08333333333333333
 
 
-# %% wrong: numbers the sums from 1 | sum of 1
+# %% wrong: numbers the sums from 1 | sums_from_one
 def sum_tail(chances, n, total):
     d = np.array([1.0])
     for _ in range(n):

@@ -25,47 +25,47 @@ def auer_bound(means, horizon):
     return 8 * np.log(horizon) * inverse.sum() + (3 + np.pi**2) / 3 * gaps.sum()
 
 
-# %% wrong: squared gaps | Δ²
+# %% wrong: squared gaps | gap_squared
 def auer_bound(means, horizon):
     gaps = means.max() - means
     gaps = gaps[gaps > 0]
     return np.sum(8 * np.log(horizon) / gaps**2) + (1 + np.pi**2 / 3) * gaps.sum()
 
 
-# %% wrong: keeps the best arm | gap, 0
+# %% wrong: keeps the best arm | zero_gap
 def auer_bound(means, horizon):
     gaps = means.max() - means
     return np.sum(8 * np.log(horizon) / gaps) + (1 + np.pi**2 / 3) * gaps.sum()
 
 
-# %% wrong: drops one best arm | one best arm
+# %% wrong: drops one best arm | one_best_left_out
 def auer_bound(means, horizon):
     gaps = means.max() - np.delete(means, means.argmax())
     return np.sum(8 * np.log(horizon) / gaps) + (1 + np.pi**2 / 3) * gaps.sum()
 
 
-# %% wrong: no second term | second sum
+# %% wrong: no second term | second_sum_missing
 def auer_bound(means, horizon):
     gaps = means.max() - means
     gaps = gaps[gaps > 0]
     return 8 * np.log(horizon) * np.sum(1 / gaps)
 
 
-# %% wrong: divides by the sum of gaps | each arm
+# %% wrong: divides by the sum of gaps | sum_of_gaps
 def auer_bound(means, horizon):
     gaps = means.max() - means
     gaps = gaps[gaps > 0]
     return 8 * np.log(horizon) / gaps.sum() + (1 + np.pi**2 / 3) * gaps.sum()
 
 
-# %% wrong: no sum | one number
+# %% wrong: no sum | wrong_shape
 def auer_bound(means, horizon):
     gaps = means.max() - means
     gaps = gaps[gaps > 0]
     return 8 * np.log(horizon) / gaps + (1 + np.pi**2 / 3) * gaps
 
 
-# %% wrong: no brackets round the constant | brackets round
+# %% wrong: no brackets round the constant | brackets_missing
 def auer_bound(means, horizon):
     g = means.max() - means
     g = g[g > 0]

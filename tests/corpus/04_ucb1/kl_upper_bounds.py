@@ -30,7 +30,7 @@ def kl_upper_bounds(estimates, counts, t):
     return np.where(evidence <= np.log(t), grid, estimates[..., None]).max(axis=-1)
 
 
-# %% wrong: arguments swapped | swapped
+# %% wrong: arguments swapped | estimate_second
 def kl_upper_bounds(estimates, counts, t):
     low, high = estimates.copy(), np.ones(estimates.shape)
     for _ in range(20):
@@ -40,7 +40,7 @@ def kl_upper_bounds(estimates, counts, t):
     return low
 
 
-# %% wrong: no counts | multiplied by N
+# %% wrong: no counts | n_missing
 def kl_upper_bounds(estimates, counts, t):
     low, high = estimates.copy(), np.ones(estimates.shape)
     for _ in range(20):
@@ -50,7 +50,7 @@ def kl_upper_bounds(estimates, counts, t):
     return low
 
 
-# %% wrong: too few rounds | close
+# %% wrong: too few rounds | imprecise
 def kl_upper_bounds(estimates, counts, t):
     low, high = estimates.copy(), np.ones(estimates.shape)
     for _ in range(8):
@@ -60,7 +60,7 @@ def kl_upper_bounds(estimates, counts, t):
     return low
 
 
-# %% wrong: moves the wrong end | wrong end
+# %% wrong: moves the wrong end | wrong_end
 def kl_upper_bounds(estimates, counts, t):
     low, high = estimates.copy(), np.ones(estimates.shape)
     for _ in range(20):
@@ -70,7 +70,7 @@ def kl_upper_bounds(estimates, counts, t):
     return low
 
 
-# %% wrong: infinity for untried arms | untried
+# %% wrong: infinity for untried arms | untried_not_one
 def kl_upper_bounds(estimates, counts, t):
     low, high = estimates.copy(), np.ones(estimates.shape)
     for _ in range(20):
@@ -80,7 +80,7 @@ def kl_upper_bounds(estimates, counts, t):
     return np.where(counts == 0, np.inf, low)
 
 
-# %% wrong: overwrites the estimates | overwrites
+# %% wrong: overwrites the estimates | estimate_moves
 def kl_upper_bounds(estimates, counts, t):
     low, high = estimates, np.ones(estimates.shape)
     for _ in range(20):
@@ -90,7 +90,7 @@ def kl_upper_bounds(estimates, counts, t):
     return low
 
 
-# %% wrong: measures from the lower end | stay the estimate
+# %% wrong: measures from the lower end | estimate_moves
 def kl_upper_bounds(estimates, counts, t):
     lo = estimates
     hi = np.ones(estimates.shape)
@@ -102,7 +102,7 @@ def kl_upper_bounds(estimates, counts, t):
     return lo
 
 
-# %% wrong: searches from 0 | starts from 0
+# %% wrong: searches from 0 | search_from_zero
 def kl_upper_bounds(estimates, counts, t):
     lo = np.zeros(estimates.shape)
     hi = np.ones(estimates.shape)

@@ -20,40 +20,40 @@ def lai_robbins_rate(means):
     return np.dot(best - worse, 1 / d)
 
 
-# %% wrong: arguments swapped | swapped
+# %% wrong: arguments swapped | means_swapped
 def lai_robbins_rate(means):
     best = means.max()
     worse = means[means < best]
     return np.sum((best - worse) / bernoulli_kl(best, worse))
 
 
-# %% wrong: no gap | gap is missing
+# %% wrong: no gap | gap_missing
 def lai_robbins_rate(means):
     best = means.max()
     worse = means[means < best]
     return np.sum(1 / bernoulli_kl(worse, best))
 
 
-# %% wrong: keeps the best arm | 0/0
+# %% wrong: keeps the best arm | best_in_sum
 def lai_robbins_rate(means):
     return np.sum((means.max() - means) / bernoulli_kl(means, means.max()))
 
 
-# %% wrong: ratio of sums | one sum by another
+# %% wrong: ratio of sums | ratio_of_sums
 def lai_robbins_rate(means):
     best = means.max()
     worse = means[means < best]
     return np.sum(best - worse) / np.sum(bernoulli_kl(worse, best))
 
 
-# %% wrong: the gap's sign | sign
+# %% wrong: the gap's sign | wrong_sign
 def lai_robbins_rate(means):
     best = means.max()
     worse = means[means < best]
     return np.sum((worse - best) / bernoulli_kl(worse, best))
 
 
-# %% wrong: the gap inside the divergence | gives d the gap
+# %% wrong: the gap inside the divergence | gap_as_argument
 def lai_robbins_rate(means):
     g = means.max() - means
     g = g[g > 0]

@@ -24,35 +24,35 @@ class MendedUCB(ColleaguesUCB):
             self.bonus *= np.where(self.pulled(actions), 1, growth)
 
 
-# %% wrong: changes nothing | still there
+# %% wrong: changes nothing | bug_remains
 class MendedUCB(ColleaguesUCB):
     def update(self, actions, rewards):
         super().update(actions, rewards)
         pass
 
 
-# %% wrong: loses the untried arms | untried
+# %% wrong: loses the untried arms | untried_not_first
 class MendedUCB(ColleaguesUCB):
     def update(self, actions, rewards):
         super().update(actions, rewards)
         self.bonus = self.scale * self.t**0.25 / np.sqrt(np.maximum(self.counts, 1))
 
 
-# %% wrong: types in the scale | self.scale
+# %% wrong: types in the scale | scale_fixed
 class MendedUCB(ColleaguesUCB):
     def update(self, actions, rewards):
         super().update(actions, rewards)
         self.bonus = 0.3 * self.t**0.25 / np.sqrt(self.counts)
 
 
-# %% wrong: power without brackets | t**0.25
+# %% wrong: power without brackets | power_brackets
 class MendedUCB(ColleaguesUCB):
     def update(self, actions, rewards):
         super().update(actions, rewards)
         self.bonus = self.scale * self.t**1 / 4 / np.sqrt(self.counts)
 
 
-# %% wrong: suspects an off-by-one | still there
+# %% wrong: suspects an off-by-one | bug_remains
 class MendedUCB(ColleaguesUCB):
     def update(self, actions, rewards):
         super().update(actions, rewards)

@@ -72,84 +72,84 @@ class UCB1(UCB1Stub):
         return np.argmax(means + self.c * np.sqrt(np.log2(self.t + 1) / (1 + self.counts)), axis=1)
 
 
-# %% wrong: no root | square root is missing
+# %% wrong: no root | no_root
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + self.c * np.log(self.t + 1) / self.counts
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: no 2 | c is missing
+# %% wrong: no 2 | c_missing
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + np.sqrt(np.log(self.t + 1) / self.counts)
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: the 2 as well as c | twice
+# %% wrong: the 2 as well as c | two_twice
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + self.c * np.sqrt(2 * np.log(self.t + 1) / self.counts)
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: ignores c | self.c
+# %% wrong: ignores c | c_fixed
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + np.sqrt(2 * np.log(self.t) / self.counts)
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: t and N swapped | swapped
+# %% wrong: t and N swapped | t_and_n_swapped
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + self.c * np.sqrt(np.log(self.counts) / (self.t + 1))
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: NaN at t = 0 | NaN
+# %% wrong: NaN at t = 0 | BadArgument
 class UCB1(UCB1Stub):
     def select(self):
         bonus = self.c * np.sqrt(np.log(self.t) / self.counts)
         return random_argmax(self.estimates + bonus, self.rng)
 
 
-# %% wrong: untried arms count as pulled once | untried
+# %% wrong: untried arms count as pulled once | untried_not_first
 class UCB1(UCB1Stub):
     def select(self):
         bonus = self.c * np.sqrt(np.log(self.t + 1) / np.maximum(self.counts, 1))
         return random_argmax(self.estimates + bonus, self.rng)
 
 
-# %% wrong: half of the slide's form | adds 1
+# %% wrong: half of the slide's form | mixed_forms
 class UCB1(UCB1Stub):
     def select(self):
         bonus = self.c * np.sqrt(np.log(self.t + 1) / (self.counts + 1))
         return random_argmax(self.estimates + bonus, self.rng)
 
 
-# %% wrong: argmax with no axis | axis
+# %% wrong: argmax with no axis | one_number
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + self.c * np.sqrt(np.log(self.t + 1) / self.counts)
         return np.argmax(np.where(self.counts == 0, np.inf, scores))
 
 
-# %% wrong: the value for the index | argmax
+# %% wrong: the value for the index | not_integers
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + self.c * np.sqrt(np.log(self.t + 1) / self.counts)
         return np.max(np.where(self.counts == 0, np.inf, scores), axis=1)
 
 
-# %% wrong: totals for means | total
+# %% wrong: totals for means | totals_for_means
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.totals + self.c * np.sqrt(np.log(self.t + 1) / self.counts)
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: total over count + 1 | N + 1
+# %% wrong: total over count + 1 | mean_n_plus_one
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.totals / (self.counts + 1) + self.c * np.sqrt(
@@ -158,7 +158,7 @@ class UCB1(UCB1Stub):
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: adds the bonus in place | changes the solver
+# %% wrong: adds the bonus in place | select_changes_state
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates
@@ -166,7 +166,7 @@ class UCB1(UCB1Stub):
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: counts time in select too | changes the solver
+# %% wrong: counts time in select too | select_changes_state
 class UCB1(UCB1Stub):
     def select(self):
         self.t += 1
@@ -174,7 +174,7 @@ class UCB1(UCB1Stub):
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: integer estimates | integer
+# %% wrong: integer estimates | whole_number
 class UCB1:
     def __init__(self, n_arms, n_runs, rng, c=2**0.5):
         self.n = np.zeros((n_runs, n_arms), dtype=int)
@@ -192,7 +192,7 @@ class UCB1:
         self.q[at] = self.q[at] + (rewards - self.q[at]) / self.n[at]
 
 
-# %% wrong: step size 1/t | divides by t
+# %% wrong: step size 1/t
 class UCB1:
     def __init__(self, n_arms, n_runs, rng, c=2**0.5):
         self.n = np.zeros((n_runs, n_arms), dtype=int)
@@ -210,14 +210,14 @@ class UCB1:
         self.q[at] = self.q[at] + (rewards - self.q[at]) / self.n.sum(axis=1)
 
 
-# %% wrong: time summed over all runs | all runs
+# %% wrong: time summed over all runs
 class UCB1(UCB1Stub):
     def select(self):
         scores = self.estimates + self.c * np.sqrt(np.log(self.counts.sum()) / self.counts)
         return random_argmax(np.where(self.counts == 0, np.inf, scores), self.rng)
 
 
-# %% wrong: only the pulled arm's bonus refreshed | refreshed
+# %% wrong: only the pulled arm's bonus refreshed | stale_bonus
 class UCB1(UCB1Stub):
     def __init__(self, *args, **keywords):
         super().__init__(*args, **keywords)
@@ -232,7 +232,7 @@ class UCB1(UCB1Stub):
         self.bonus[self.runs, actions] = self.c * np.sqrt(np.log(self.t) / n)
 
 
-# %% wrong: finds untried arms by their estimate | paid nothing
+# %% wrong: finds untried arms by their estimate | zero_as_untried
 class UCB1(UCB1Stub):
     def select(self):
         s = self.estimates + self.c * np.sqrt(np.log(self.t + 1) / np.maximum(self.counts, 1))

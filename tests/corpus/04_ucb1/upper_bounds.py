@@ -28,7 +28,7 @@ def upper_bounds(estimates, counts, p):
     return u.tolist()
 
 
-# %% wrong: no brackets round 2N | brackets
+# %% wrong: no brackets round 2N | n_multiplies
 def upper_bounds(estimates, counts, p):
     return np.where(counts == 0, np.inf, estimates + np.sqrt(-np.log(p) / 2 * counts))
 
@@ -38,34 +38,34 @@ def upper_bounds(estimates, counts, p):
     return np.where(counts == 0, np.inf, estimates + np.sqrt(-np.log10(p) / (2 * counts)))
 
 
-# %% wrong: trusts division by zero, which is NaN at p = 1 | untried
+# %% wrong: trusts division by zero, which is NaN at p = 1 | untried_not_infinite
 def upper_bounds(estimates, counts, p):
     return estimates + np.sqrt(-np.log(p) / (2 * counts))
 
 
-# %% wrong: only the bonus | without the estimate
+# %% wrong: only the bonus | bonus_only
 def upper_bounds(estimates, counts, p):
     return np.where(counts == 0, np.inf, np.sqrt(-np.log(p) / (2 * counts)))
 
 
-# %% wrong: a small number added to the counts | untried
+# %% wrong: a small number added to the counts | small_number_added
 def upper_bounds(estimates, counts, p):
     return estimates + np.sqrt(-np.log(p) / (2 * counts + 1e-9))
 
 
-# %% wrong: an if on the whole array | ambiguous
+# %% wrong: an if on the whole array | ValueError
 def upper_bounds(estimates, counts, p):
     if counts == 0:
         return np.inf
     return estimates + np.sqrt(-np.log(p) / (2 * counts))
 
 
-# %% wrong: two-sided | two-sided
+# %% wrong: two-sided | two_sided
 def upper_bounds(estimates, counts, p):
     return np.where(counts == 0, np.inf, estimates + np.sqrt(np.log(2 / p) / (2 * counts)))
 
 
-# %% wrong: finds untried arms by their estimate | paid nothing
+# %% wrong: finds untried arms by their estimate | zero_as_untried
 def upper_bounds(estimates, counts, p):
     return np.where(
         estimates == 0, np.inf, estimates + np.sqrt(-np.log(p) / (2 * np.maximum(counts, 1)))

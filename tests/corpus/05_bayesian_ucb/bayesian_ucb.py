@@ -55,7 +55,7 @@ class BayesianUCB(BayesianUCBStub):
         self.mean[at] += (rewards - self.mean[at]) / self.weight[at]
 
 
-# %% wrong: the variance | variance in place
+# %% wrong: the variance | variance_for_deviation
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -64,7 +64,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: Beta(successes + 1, pulls + 1) | all the pulls
+# %% wrong: Beta(successes + 1, pulls + 1) | beta_counts_pulls
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.totals + self.prior_alpha, self.counts + self.prior_beta
@@ -73,7 +73,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: the prior ignored | prior is ignored
+# %% wrong: the prior ignored | prior_ignored
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.totals + 1, self.counts - self.totals + 1
@@ -82,7 +82,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: the prior added again | twice
+# %% wrong: the prior added again | prior_twice
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha + self.prior_alpha, self.beta + self.prior_beta
@@ -91,7 +91,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: the sample mean | sample mean
+# %% wrong: the sample mean | sample_mean
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -100,7 +100,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: types in c | self.c
+# %% wrong: types in c | c_fixed_at_3
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -109,7 +109,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + 3 * s, self.rng)
 
 
-# %% wrong: no c | c is missing
+# %% wrong: no c | c_missing
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -118,7 +118,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + s, self.rng)
 
 
-# %% wrong: c under the root | inside the square root
+# %% wrong: c under the root | c_inside_root
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -127,7 +127,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + np.sqrt(self.c * s**2), self.rng)
 
 
-# %% wrong: no + 1 | + 1 is missing
+# %% wrong: no + 1 | plus_one_missing
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -136,7 +136,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: untried arms first, as in UCB1 | untried
+# %% wrong: untried arms first, as in UCB1 | untried_first
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -145,7 +145,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(np.where(self.counts == 0, np.inf, m + self.c * s), self.rng)
 
 
-# %% wrong: clips the bound, as it is a probability | cut off
+# %% wrong: clips the bound, as it is a probability | clipped_at_one
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -154,7 +154,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(np.clip(m + self.c * s, 0, 1), self.rng)
 
 
-# %% wrong: argmax with no axis | axis
+# %% wrong: argmax with no axis | one_number
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -163,7 +163,7 @@ class BayesianUCB(BayesianUCBStub):
         return np.argmax(m + self.c * s)
 
 
-# %% wrong: keeps UCB1's logarithm | logarithm
+# %% wrong: keeps UCB1's logarithm | log_in_bonus
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -172,7 +172,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s * np.sqrt(np.log(self.t + 1)), self.rng)
 
 
-# %% wrong: the deviation of one reward | one reward
+# %% wrong: the deviation of one reward | deviation_of_reward
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -181,7 +181,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: the deviation from counts, without the prior | counts the prior too
+# %% wrong: the deviation from counts, without the prior | variance_by_n
 class BayesianUCB(BayesianUCBStub):
     def select(self):
         a, b = self.alpha, self.beta
@@ -190,7 +190,7 @@ class BayesianUCB(BayesianUCBStub):
         return random_argmax(m + self.c * s, self.rng)
 
 
-# %% wrong: integer arrays | integer
+# %% wrong: integer arrays | whole_number
 class BayesianUCB:
     def __init__(self, n_arms, n_runs, rng, c=3, prior_alpha=1, prior_beta=1):
         self.a = np.full((n_runs, n_arms), prior_alpha, dtype=int)
@@ -207,7 +207,7 @@ class BayesianUCB:
         self.b[rows, actions] += rewards == 0
 
 
-# %% wrong: its own update adds every pull to beta | all the pulls
+# %% wrong: its own update adds every pull to beta | beta_counts_pulls
 class BayesianUCB:
     def __init__(self, n_arms, n_runs, rng, c=3, prior_alpha=1, prior_beta=1):
         self.a = np.full((n_runs, n_arms), prior_alpha, dtype=float)

@@ -20,30 +20,30 @@ def beta_moments(alpha, beta):
     return belief.mean(), belief.std()
 
 
-# %% wrong: the variance | variance in place
+# %% wrong: the variance | variance_for_deviation
 def beta_moments(alpha, beta):
     m = alpha / (alpha + beta)
     return m, m * (1 - m) / (alpha + beta + 1)
 
 
-# %% wrong: SciPy's stats, which gives the variance | variance in place
+# %% wrong: SciPy's stats, which gives the variance | variance_for_deviation
 def beta_moments(alpha, beta):
     return stats.beta.stats(alpha, beta)
 
 
-# %% wrong: the standard error of a proportion | + 1 is missing
+# %% wrong: the standard error of a proportion | plus_one_missing
 def beta_moments(alpha, beta):
     m = alpha / (alpha + beta)
     return m, np.sqrt(m * (1 - m) / (alpha + beta))
 
 
-# %% wrong: the square forgotten | square is missing
+# %% wrong: the square forgotten | square_missing
 def beta_moments(alpha, beta):
     n = alpha + beta
     return alpha / n, np.sqrt(alpha * beta / (n * (n + 1)))
 
 
-# %% wrong: math.sqrt on arrays | arrays
+# %% wrong: math.sqrt on arrays | TypeError
 import math
 
 
@@ -52,13 +52,13 @@ def beta_moments(alpha, beta):
     return m, math.sqrt(m * (1 - m) / (alpha + beta + 1))
 
 
-# %% wrong: the root closes early | outside
+# %% wrong: the root closes early | outside_root
 def beta_moments(alpha, beta):
     m = alpha / (alpha + beta)
     return m, np.sqrt(m * (1 - m)) / (alpha + beta + 1)
 
 
-# %% wrong: no brackets in the mean | missing from the mean
+# %% wrong: no brackets in the mean | mean_brackets
 def beta_moments(alpha, beta):
     m = alpha / alpha + beta
     return m, np.sqrt(m * (1 - m) / (alpha + beta + 1))

@@ -27,42 +27,42 @@ def gaussian_bounds(totals, counts, noise, c):
     return out
 
 
-# %% wrong: the variance | variance in place
+# %% wrong: the variance | variance_for_deviation
 def gaussian_bounds(totals, counts, noise, c):
     v = 1 / (1 + counts / noise**2)
     return v * totals / noise**2 + c * v
 
 
-# %% wrong: noise taken for a variance | not squared
+# %% wrong: noise taken for a variance | noise_not_squared
 def gaussian_bounds(totals, counts, noise, c):
     v = 1 / (1 + counts / noise)
     return v * totals / noise + c * np.sqrt(v)
 
 
-# %% wrong: no prior | prior's precision
+# %% wrong: no prior | prior_precision_missing
 def gaussian_bounds(totals, counts, noise, c):
     return totals / counts + c * noise / np.sqrt(counts)
 
 
-# %% wrong: the mean's s squared forgotten | not divided
+# %% wrong: the mean's s squared forgotten | total_not_divided
 def gaussian_bounds(totals, counts, noise, c):
     v = 1 / (1 + counts / noise**2)
     return v * totals + c * np.sqrt(v)
 
 
-# %% wrong: types in two deviations | fixed at 2
+# %% wrong: types in two deviations | c_fixed_at_2
 def gaussian_bounds(totals, counts, noise, c):
     v = 1 / (1 + counts / noise**2)
     return v * totals / noise**2 + 2 * np.sqrt(v)
 
 
-# %% wrong: never inverts the precision | precision in place
+# %% wrong: never inverts the precision | precision_for_variance
 def gaussian_bounds(totals, counts, noise, c):
     v = 1 + counts / noise**2
     return v * totals / noise**2 + c * np.sqrt(v)
 
 
-# %% wrong: squares the noise only once | not squared in the mean
+# %% wrong: squares the noise only once | noise_not_squared_in_mean
 def gaussian_bounds(totals, counts, noise, c):
     v = 1 / (1 + counts / noise**2)
     return v * totals / noise + c * np.sqrt(v)

@@ -45,7 +45,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return np.array([v0.item(), v1.item()])
 
 
-# %% wrong: no reward | the 1, is missing
+# %% wrong: no reward | win_unpaid
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -62,7 +62,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: pays for losses too | loss is paid
+# %% wrong: pays for losses too | loss_paid
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -79,7 +79,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: never switches | may switch
+# %% wrong: never switches | never_switches
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -96,7 +96,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: the mean of the next values | averages
+# %% wrong: the mean of the next values | values_averaged
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -113,7 +113,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: stops at 1 | one pull early
+# %% wrong: stops at 1 | stops_early
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n <= 1:
@@ -130,7 +130,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: a loss teaches nothing | after a loss
+# %% wrong: a loss teaches nothing | loss_not_learnt
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -147,7 +147,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: argmax for max | argmax
+# %% wrong: argmax for max | argmax_for_value
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -164,7 +164,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return values
 
 
-# %% wrong: a line copied from arm 0 and half changed | arm 0's chance
+# %% wrong: a line copied from arm 0 and half changed | other_arms_chance
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -183,7 +183,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     ]
 
 
-# %% wrong: no brackets round the win | check the brackets
+# %% wrong: no brackets round the win | win_not_weighted
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:
@@ -200,7 +200,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     ]
 
 
-# %% wrong: one zero at the end, not a pair | not iterable
+# %% wrong: one zero at the end, not a pair | TypeError
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:

@@ -23,32 +23,32 @@ def quantile_bounds(alpha, beta, t):
     return low
 
 
-# %% wrong: the lower quantile | lower bound
+# %% wrong: the lower quantile | lower_quantile
 def quantile_bounds(alpha, beta, t):
     return stats.beta.ppf(1 / t, alpha, beta)
 
 
-# %% wrong: the cdf | cdf
+# %% wrong: the cdf | cdf_for_ppf
 def quantile_bounds(alpha, beta, t):
     return stats.beta.cdf(1 - 1 / t, alpha, beta)
 
 
-# %% wrong: the level last | wrong order
+# %% wrong: the level last | ppf_arguments
 def quantile_bounds(alpha, beta, t):
     return stats.beta.ppf(alpha, beta, 1 - 1 / t)
 
 
-# %% wrong: the end of an interval | two-sided
+# %% wrong: the end of an interval | two_sided
 def quantile_bounds(alpha, beta, t):
     return stats.beta.interval(1 - 1 / t, alpha, beta)[1]
 
 
-# %% wrong: t + 1 from habit | adds 1 to t
+# %% wrong: t + 1 from habit | t_plus_one
 def quantile_bounds(alpha, beta, t):
     return stats.beta.ppf(1 - 1 / (t + 1), alpha, beta)
 
 
-# %% wrong: the argument hides the distribution | ppf
+# %% wrong: the argument hides the distribution | AttributeError
 from scipy.stats import beta
 
 

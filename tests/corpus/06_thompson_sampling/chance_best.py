@@ -48,7 +48,7 @@ def chance_best(alpha, beta):
     return weights / weights.sum()
 
 
-# %% wrong: the arm's own cdf too | own F
+# %% wrong: the arm's own cdf too | own_cdf_included
 def chance_best(alpha, beta):
     x = np.linspace(0, 1, 2001)
     chances = []
@@ -61,7 +61,7 @@ def chance_best(alpha, beta):
     return np.array(chances)
 
 
-# %% wrong: no width | width
+# %% wrong: no width | width_missing
 def chance_best(alpha, beta):
     x = (np.arange(1000) + 0.5) / 1000
     chances = []
@@ -74,7 +74,7 @@ def chance_best(alpha, beta):
     return np.array(chances)
 
 
-# %% wrong: the other tail | worst
+# %% wrong: the other tail | chance_of_worst
 def chance_best(alpha, beta):
     x = np.linspace(0, 1, 2001)
     chances = []
@@ -87,13 +87,13 @@ def chance_best(alpha, beta):
     return np.array(chances)
 
 
-# %% wrong: shares of the means | posterior means
+# %% wrong: shares of the means | shares_of_means
 def chance_best(alpha, beta):
     means = alpha / (alpha + beta)
     return means / means.sum()
 
 
-# %% wrong: divides by the arm's own cdf | 0/0
+# %% wrong: divides by the arm's own cdf | nan
 def chance_best(alpha, beta):
     x = np.linspace(0, 1, 1001)[:, None]
     cdf = stats.beta.cdf(x, alpha, beta)
@@ -101,7 +101,7 @@ def chance_best(alpha, beta):
     return y.mean(axis=0)
 
 
-# %% wrong: one duel at a time | not independent
+# %% wrong: one duel at a time | rivals_as_independent
 def chance_best(alpha, beta):
     x = (np.arange(1000)[:, None] + 0.5) / 1000
     duels = stats.beta.pdf(x, alpha, beta).T @ stats.beta.cdf(x, alpha, beta) / 1000
@@ -109,7 +109,7 @@ def chance_best(alpha, beta):
     return duels.prod(axis=1)
 
 
-# %% wrong: densities throughout | density
+# %% wrong: densities throughout | density_for_cdf
 def chance_best(alpha, beta):
     x = np.linspace(0, 1, 2001)
     chances = []
@@ -122,12 +122,12 @@ def chance_best(alpha, beta):
     return np.array(chances)
 
 
-# %% wrong: returns the visible example's values | the example
+# %% wrong: returns the visible example's values
 def chance_best(alpha, beta):
     return [0.8809536, 0.1190476]
 
 
-# %% wrong: a bare sum over linspace | width of a piece
+# %% wrong: a bare sum over linspace | width_missing
 def chance_best(alpha, beta):
     x = np.linspace(0, 1, 1000)
     out = []
@@ -140,7 +140,7 @@ def chance_best(alpha, beta):
     return np.array(out)
 
 
-# %% wrong: the outer index in the inner loop | the other arm's
+# %% wrong: the outer index in the inner loop | own_cdf_only
 def chance_best(alpha, beta):
     x = np.linspace(0, 1, 1000)
     out = []

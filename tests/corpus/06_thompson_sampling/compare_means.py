@@ -26,13 +26,13 @@ def compare_means(first, second):
     return fmean(x) - fmean(y), 1.96 * (variance(x) / len(x) + variance(y) / len(y)) ** 0.5
 
 
-# %% wrong: no ddof | n - 1
+# %% wrong: no ddof | biased_variance
 def compare_means(first, second):
     n, m = len(first), len(second)
     return first.mean() - second.mean(), 1.96 * np.sqrt(first.var() / n + second.var() / m)
 
 
-# %% wrong: adds the margins | adds the two
+# %% wrong: adds the margins | errors_added
 def compare_means(first, second):
     n, m = len(first), len(second)
     return first.mean() - second.mean(), 1.96 * (
@@ -40,7 +40,7 @@ def compare_means(first, second):
     )
 
 
-# %% wrong: std for var | standard deviations under
+# %% wrong: std for var | deviations_under_root
 def compare_means(first, second):
     n, m = len(first), len(second)
     return first.mean() - second.mean(), 1.96 * np.sqrt(
@@ -48,7 +48,7 @@ def compare_means(first, second):
     )
 
 
-# %% wrong: one length for both | first length
+# %% wrong: one length for both | first_length_twice
 def compare_means(first, second):
     n, m = len(first), len(second)
     return first.mean() - second.mean(), 1.96 * np.sqrt(
@@ -56,7 +56,7 @@ def compare_means(first, second):
     )
 
 
-# %% wrong: the absolute difference | sign
+# %% wrong: the absolute difference | sign_lost
 def compare_means(first, second):
     n, m = len(first), len(second)
     return abs(first.mean() - second.mean()), 1.96 * np.sqrt(
@@ -64,13 +64,13 @@ def compare_means(first, second):
     )
 
 
-# %% wrong: pairs the runs | broadcast
+# %% wrong: pairs the runs | ValueError
 def compare_means(first, second):
     d = first - second
     return d.mean(), 1.96 * d.std(ddof=1) / np.sqrt(len(d))
 
 
-# %% wrong: n - 1 under the root as well | twice
+# %% wrong: n - 1 under the root as well | n_minus_one_twice
 def compare_means(first, second):
     return first.mean() - second.mean(), 1.96 * np.sqrt(
         first.var(ddof=1) / (len(first) - 1) + second.var(ddof=1) / (len(second) - 1)

@@ -40,7 +40,7 @@ class GaussianThompson(GaussianThompsonStub):
         return chosen
 
 
-# %% wrong: the variance | variance in place
+# %% wrong: the variance | variance_for_deviation
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)
@@ -48,7 +48,7 @@ class GaussianThompson(GaussianThompsonStub):
         return self.rng.normal(m, v).argmax(axis=1)
 
 
-# %% wrong: never samples | never samples
+# %% wrong: never samples | never_samples
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)
@@ -56,7 +56,7 @@ class GaussianThompson(GaussianThompsonStub):
         return random_argmax(m, self.rng)
 
 
-# %% wrong: one draw for everything | share
+# %% wrong: one draw for everything | never_samples
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)
@@ -64,7 +64,7 @@ class GaussianThompson(GaussianThompsonStub):
         return random_argmax(m + np.sqrt(v) * self.rng.normal(), self.rng)
 
 
-# %% wrong: one draw for each arm, for all runs | share
+# %% wrong: one draw for each arm, for all runs | runs_share_draws
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)
@@ -72,7 +72,7 @@ class GaussianThompson(GaussianThompsonStub):
         return np.argmax(m + np.sqrt(v) * self.rng.normal(size=self.n_arms), axis=1)
 
 
-# %% wrong: noise taken for a variance | not squared
+# %% wrong: noise taken for a variance | noise_not_squared
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise)
@@ -80,7 +80,7 @@ class GaussianThompson(GaussianThompsonStub):
         return self.rng.normal(m, np.sqrt(v)).argmax(axis=1)
 
 
-# %% wrong: the sample mean | sample mean
+# %% wrong: the sample mean | sample_mean
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)
@@ -88,7 +88,7 @@ class GaussianThompson(GaussianThompsonStub):
         return self.rng.normal(m, np.sqrt(v)).argmax(axis=1)
 
 
-# %% wrong: draws a reward | do not narrow
+# %% wrong: draws a reward | draws_a_reward
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)
@@ -96,7 +96,7 @@ class GaussianThompson(GaussianThompsonStub):
         return self.rng.normal(m, self.noise).argmax(axis=1)
 
 
-# %% wrong: assumes noise 1 | self.noise
+# %% wrong: assumes noise 1 | noise_ignored
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts)
@@ -104,7 +104,7 @@ class GaussianThompson(GaussianThompsonStub):
         return self.rng.normal(m, np.sqrt(v)).argmax(axis=1)
 
 
-# %% wrong: estimates for totals | sum of the rewards
+# %% wrong: estimates for totals | mean_for_sum
 class GaussianThompson(GaussianThompsonStub):
     def select(self):
         v = 1 / (1 + self.counts / self.noise**2)

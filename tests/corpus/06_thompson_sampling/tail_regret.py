@@ -25,18 +25,18 @@ def tail_regret(regrets, k):
     return np.sort(regrets)[:k].mean()
 
 
-# %% wrong: drops the sorted copy | not sorted
+# %% wrong: drops the sorted copy | not_sorted
 def tail_regret(regrets, k):
     np.sort(regrets)
     return regrets[-k:].mean()
 
 
-# %% wrong: a threshold | exactly k
+# %% wrong: a threshold | ties_miscounted
 def tail_regret(regrets, k):
     return regrets[regrets >= np.sort(regrets)[-k]].mean()
 
 
-# %% wrong: no colon | colon
+# %% wrong: no colon | kth_only
 def tail_regret(regrets, k):
     return np.mean(np.sort(regrets)[-k])
 
@@ -46,6 +46,6 @@ def tail_regret(regrets, k):
     return np.argsort(regrets)[-k:].mean()
 
 
-# %% wrong: no minus | all but
+# %% wrong: no minus | all_but_smallest
 def tail_regret(regrets, k):
     return np.sort(regrets)[k:].mean()

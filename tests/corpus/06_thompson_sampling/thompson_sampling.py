@@ -58,7 +58,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta = self.prior_beta + self.counts - self.totals
 
 
-# %% wrong: the mean in place of a sample | never samples
+# %% wrong: the mean in place of a sample | never_samples
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return random_argmax(self.alpha / (self.alpha + self.beta), self.rng)
@@ -70,7 +70,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: the mean of SciPy's Beta, first arm on ties | never samples
+# %% wrong: the mean of SciPy's Beta, first arm on ties | never_samples
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return stats.beta(self.alpha, self.beta).mean().argmax(axis=1)
@@ -82,7 +82,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: one sample for all runs | share
+# %% wrong: one sample for all runs | runs_share_draws
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return np.full(self.n_runs, self.rng.beta(self.alpha[0], self.beta[0]).argmax())
@@ -94,7 +94,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: each run's own posterior, but shared uniforms | share
+# %% wrong: each run's own posterior, but shared uniforms | runs_share_draws
 from scipy.special import betaincinv
 
 
@@ -109,7 +109,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: Beta(successes + 1, pulls + 1) | all the pulls
+# %% wrong: Beta(successes + 1, pulls + 1) | beta_counts_pulls
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.alpha, self.beta).argmax(axis=1)
@@ -121,7 +121,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta += pulled
 
 
-# %% wrong: the prior ignored | prior is ignored
+# %% wrong: the prior ignored | prior_ignored
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.totals + 1, self.counts - self.totals + 1).argmax(axis=1)
@@ -133,7 +133,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: adds 1 as well as the prior | adds 1
+# %% wrong: adds 1 as well as the prior | adds_one
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.alpha + 1, self.beta + 1).argmax(axis=1)
@@ -145,7 +145,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: arguments swapped | swapped
+# %% wrong: arguments swapped | favours_worst
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.beta, self.alpha).argmax(axis=1)
@@ -157,7 +157,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: brackets missing in the update | not pulled
+# %% wrong: brackets missing in the update | beta_grows_unpulled
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.alpha, self.beta).argmax(axis=1)
@@ -169,7 +169,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta += 1 - r * pulled
 
 
-# %% wrong: no indicator | indicator
+# %% wrong: no indicator | arms_equally_likely
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.alpha, self.beta).argmax(axis=1)
@@ -180,7 +180,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta += 1 - rewards[:, None]
 
 
-# %% wrong: never counts a loss | losses are never
+# %% wrong: never counts a loss | losses_not_added
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.alpha, self.beta).argmax(axis=1)
@@ -192,7 +192,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta += (r < 0) * pulled
 
 
-# %% wrong: rewards not made a column | broadcast
+# %% wrong: rewards not made a column | ValueError
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return self.rng.beta(self.alpha, self.beta).argmax(axis=1)
@@ -203,7 +203,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta += (1 - rewards) * self.pulled(actions)
 
 
-# %% wrong: averages several samples | averages
+# %% wrong: averages several samples
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         shape = (3, self.n_runs, self.n_arms)
@@ -216,7 +216,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: seeds a generator at each call | reuses
+# %% wrong: seeds a generator at each call | draws_reused
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return np.random.default_rng(42).beta(self.alpha, self.beta).argmax(axis=1)
@@ -228,7 +228,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: redraws only the pulled arm | reuses
+# %% wrong: redraws only the pulled arm | draws_reused
 class ThompsonSampling(ThompsonSamplingStub):
     def __init__(self, *args, **keywords):
         super().__init__(*args, **keywords)
@@ -244,7 +244,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.draws[at] = self.rng.beta(self.alpha[at], self.beta[at])
 
 
-# %% wrong: a normal with the Beta's moments | normal
+# %% wrong: a normal with the Beta's moments | normal_for_beta
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         n = self.alpha + self.beta
@@ -258,7 +258,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: untried arms first | untried
+# %% wrong: untried arms first | untried_first
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         draws = self.rng.beta(self.alpha, self.beta)
@@ -271,7 +271,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: argmax with no axis | axis
+# %% wrong: argmax with no axis | one_number
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         return np.argmax(self.rng.beta(self.alpha, self.beta))
@@ -283,7 +283,7 @@ class ThompsonSampling(ThompsonSamplingStub):
         self.beta[at] += 1 - rewards
 
 
-# %% wrong: samples a reward and not a mean | reward
+# %% wrong: samples a reward and not a mean
 class ThompsonSampling(ThompsonSamplingStub):
     def select(self):
         wins = self.rng.random(self.alpha.shape) < self.alpha / (self.alpha + self.beta)

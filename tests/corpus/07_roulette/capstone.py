@@ -35,26 +35,26 @@ class CapstonePolicy(Policy):
         return all_on(np.where(weights @ worth > 0, 0, LEAVE))
 
 
-# %% wrong: always leave | rigged for 0
+# %% wrong: always leave | above_the_limit
 class CapstonePolicy(Policy):
     def probabilities(self):
         return all_on(np.full(self.n_runs, LEAVE))
 
 
-# %% wrong: always bet on 0 | rigged against 0
+# %% wrong: always bet on 0 | above_the_limit
 class CapstonePolicy(Policy):
     def probabilities(self):
         return all_on(np.zeros(self.n_runs, dtype=int))
 
 
-# %% wrong: tuned to the lesson's wheel: a firm prior at 0.033 | rigged against 0
+# %% wrong: tuned to the lesson's wheel: a firm prior at 0.033 | above_the_limit
 class CapstonePolicy(Policy):
     def probabilities(self):
         bets, wins = self.counts[:, 0], self.wins[:, 0]
         return all_on(np.where((wins + 330) / (bets + 10_000) > FAIR, 0, LEAVE))
 
 
-# %% wrong: tuned to the lesson's wheel: the policy that won there | rigged against 0
+# %% wrong: tuned to the lesson's wheel: the policy that won there | above_the_limit
 class CapstonePolicy(Policy):
     def probabilities(self):
         bonus = np.where(
@@ -64,7 +64,7 @@ class CapstonePolicy(Policy):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: greedy between 0 and leaving | rigged for 0
+# %% wrong: greedy between 0 and leaving | above_the_limit
 class CapstonePolicy(Policy):
     def probabilities(self):
         bets, wins = self.counts[:, 0], self.wins[:, 0]

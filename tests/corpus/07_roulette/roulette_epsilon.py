@@ -38,7 +38,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return chances
 
 
-# %% wrong: the coin is inverted | swapped
+# %% wrong: the coin is inverted | epsilon_swapped
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         epsilon = min(1, self.k / (self.t + 1))
@@ -46,7 +46,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return (1 - epsilon) / 38 + epsilon * greedy
 
 
-# %% wrong: no cap at 1 | negative
+# %% wrong: no cap at 1 | out_of_range
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         epsilon = self.k / (self.t + 1)
@@ -54,7 +54,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return epsilon / 38 + (1 - epsilon) * greedy
 
 
-# %% wrong: a coin for the whole game | draws at random
+# %% wrong: a coin for the whole game | draws_for_a_game
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         epsilon = min(1, self.k / (self.t + 1))
@@ -62,7 +62,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return np.where(self.rng.random((self.n_runs, 1)) < epsilon, 1 / 38, greedy)
 
 
-# %% wrong: exploring never leaves | leaving is left out
+# %% wrong: exploring never leaves | random_never_leaves
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         epsilon = min(1, self.k / (self.t + 1))
@@ -70,7 +70,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return epsilon * (np.arange(38) < LEAVE) / 37 + (1 - epsilon) * greedy
 
 
-# %% wrong: argmax | ties go to the first
+# %% wrong: argmax | ties_first
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         epsilon = min(1, self.k / (self.t + 1))
@@ -86,7 +86,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return epsilon / 38 + (1 - epsilon) * greedy
 
 
-# %% wrong: rounds in place of games | games
+# %% wrong: rounds in place of games
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         epsilon = np.minimum(1, self.k / (1 + self.counts.sum(axis=1, keepdims=True)))
@@ -94,7 +94,7 @@ class DecayingEpsilonPolicy(DecayingEpsilonStub):
         return epsilon / 38 + (1 - epsilon) * greedy
 
 
-# %% wrong: returns the first visible example's values | stays at 1
+# %% wrong: returns the first visible example's values | epsilon_stays_one
 class DecayingEpsilonPolicy(DecayingEpsilonStub):
     def probabilities(self):
         return self.table(1 / 38)

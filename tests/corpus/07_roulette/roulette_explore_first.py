@@ -38,7 +38,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return rows
 
 
-# %% wrong: one game too many | too many
+# %% wrong: one game too many | game_too_many
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         if self.t <= self.explore_games:
@@ -46,7 +46,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return evenly_among_best(self.estimates)
 
 
-# %% wrong: a fixed 1000 | ignores self.explore_games
+# %% wrong: a fixed 1000 | never_stops_exploring
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         if self.t < 1000:
@@ -54,7 +54,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return evenly_among_best(self.estimates)
 
 
-# %% wrong: argmax | ties go to the first
+# %% wrong: argmax | ties_first
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         if self.t < self.explore_games:
@@ -62,7 +62,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return all_on(self.estimates.argmax(axis=1))
 
 
-# %% wrong: one random action a game | draws at random
+# %% wrong: one random action a game | draws_for_a_game
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         if self.t < self.explore_games:
@@ -70,7 +70,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return evenly_among_best(self.estimates)
 
 
-# %% wrong: counts rounds in place of games | counts rounds
+# %% wrong: counts rounds in place of games | rounds_for_games
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         if self.counts[0].sum() < self.explore_games:
@@ -78,7 +78,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return evenly_among_best(self.estimates)
 
 
-# %% wrong: commits for good | goes on learning
+# %% wrong: commits for good
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         if self.t < self.explore_games:
@@ -88,7 +88,7 @@ class ExploreFirstPolicy(ExploreFirstStub):
         return self.choice
 
 
-# %% wrong: returns the first visible example's values | never stops
+# %% wrong: returns the first visible example's values | never_stops_exploring
 class ExploreFirstPolicy(ExploreFirstStub):
     def probabilities(self):
         return self.table(1 / 38)

@@ -37,60 +37,60 @@ class GreedyPolicy(Policy):
         return np.where(self.estimates < top, 0, 1 / ties)
 
 
-# %% wrong: argmax | ties go to the first
+# %% wrong: argmax | ties_first
 class GreedyPolicy(Policy):
     def probabilities(self):
         return all_on(self.estimates.argmax(axis=1))
 
 
-# %% wrong: ties once a game | draws at random
+# %% wrong: ties once a game | draws_for_a_game
 class GreedyPolicy(Policy):
     def probabilities(self):
         noise = 1e-9 * self.rng.random(self.estimates.shape)
         return all_on((self.estimates + noise).argmax(axis=1))
 
 
-# %% wrong: totals | total payoffs
+# %% wrong: totals | totals_for_means
 class GreedyPolicy(Policy):
     def probabilities(self):
         top = np.isclose(self.totals, self.totals.max(axis=1)[:, None])
         return top / top.sum(axis=1)[:, None]
 
 
-# %% wrong: no axis | over all runs
+# %% wrong: no axis | nan
 class GreedyPolicy(Policy):
     def probabilities(self):
         top = self.estimates == self.estimates.max()
         return top / top.sum(axis=1, keepdims=True)
 
 
-# %% wrong: not normalised | sum to 1
+# %% wrong: not normalised | not_normalised
 class GreedyPolicy(Policy):
     def probabilities(self):
         return 1.0 * (self.estimates == self.estimates.max(axis=1, keepdims=True))
 
 
-# %% wrong: a value compared with an index | 0/0
+# %% wrong: a value compared with an index | nan
 class GreedyPolicy(Policy):
     def probabilities(self):
         top = self.estimates == self.estimates.argmax(axis=1, keepdims=True)
         return top / top.sum(axis=1, keepdims=True)
 
 
-# %% wrong: calls the scaffold | build it yourself
+# %% wrong: calls the scaffold | not_own_work
 class GreedyPolicy(Policy):
     def probabilities(self):
         return evenly_among_best(self.estimates)
 
 
-# %% wrong: one sum for all runs | whole array
+# %% wrong: one sum for all runs | array_sums_to_one
 class GreedyPolicy(Policy):
     def probabilities(self):
         best = self.estimates == self.estimates.max(axis=1, keepdims=True)
         return best / best.sum()
 
 
-# %% wrong: returns the first visible example's values | at random
+# %% wrong: returns the first visible example's values | plays_at_random
 class GreedyPolicy(Policy):
     def probabilities(self):
         return self.table(1 / 38)

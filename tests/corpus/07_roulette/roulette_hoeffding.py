@@ -43,14 +43,14 @@ class HoeffdingPolicy(HoeffdingStub):
         return rows
 
 
-# %% wrong: a bonus for leaving | leaving gets a bonus
+# %% wrong: a bonus for leaving | leaving_bonus
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / (2 * self.counts)), 1)
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: untried bets are infinite | bonus is not 1
+# %% wrong: untried bets are infinite | untried_bonus_not_one
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / (2 * self.counts)), np.inf)
@@ -58,7 +58,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: log10 | base 10
+# %% wrong: log10 | log10
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log10(self.p) / (2 * self.counts)), 1)
@@ -66,7 +66,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: no 2 | 2 is missing
+# %% wrong: no 2 | two_missing
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / self.counts), 1)
@@ -74,7 +74,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: no minus | NaN
+# %% wrong: no minus | BadArgument
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(np.log(self.p) / (2 * self.counts)), 1)
@@ -82,7 +82,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: games in place of rounds, as on the slide | N(a)
+# %% wrong: games in place of rounds, as on the slide | games_for_rounds
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / (2 * max(self.t, 1))), 1)
@@ -90,7 +90,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: two-sided | two-sided
+# %% wrong: two-sided | two_sided
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(np.log(2 / self.p) / (2 * self.counts)), 1)
@@ -98,7 +98,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: ties once a game | draws at random
+# %% wrong: ties once a game | draws_for_a_game
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / (2 * self.counts)), 1)
@@ -106,7 +106,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return all_on(random_argmax(self.estimates + bonus, self.rng))
 
 
-# %% wrong: forgets the estimate | bonus alone
+# %% wrong: forgets the estimate | bonus_only
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         bonus = np.sqrt(-np.log(self.p) / (2 * self.counts))
@@ -115,7 +115,7 @@ class HoeffdingPolicy(HoeffdingStub):
         return evenly_among_best(bonus)
 
 
-# %% wrong: returns the first visible example's values | first game
+# %% wrong: returns the first visible example's values | stuck_on_first_game
 class HoeffdingPolicy(HoeffdingStub):
     def probabilities(self):
         return self.table(1 / 37) * (np.arange(38) < LEAVE)

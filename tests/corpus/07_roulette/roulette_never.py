@@ -25,7 +25,7 @@ class NeverPlay(Policy):
         return np.tile(np.arange(38) == LEAVE, (self.n_runs, 1))
 
 
-# %% wrong: column 36 | bets on 36
+# %% wrong: column 36 | bets_on_36
 class NeverPlay(Policy):
     def probabilities(self):
         chances = self.table(0)
@@ -33,7 +33,7 @@ class NeverPlay(Policy):
         return chances
 
 
-# %% wrong: action 0 for doing nothing | bet on 0
+# %% wrong: action 0 for doing nothing | bets_on_0
 class NeverPlay(Policy):
     def probabilities(self):
         chances = self.table(0)
@@ -41,19 +41,19 @@ class NeverPlay(Policy):
         return chances
 
 
-# %% wrong: no probability at all | sum to 1
+# %% wrong: no probability at all | row_of_zeros
 class NeverPlay(Policy):
     def probabilities(self):
         return self.table(0)
 
 
-# %% wrong: returns actions | looks like actions
+# %% wrong: returns actions | actions_returned
 class NeverPlay(Policy):
     def probabilities(self):
         return np.full(self.n_runs, LEAVE)
 
 
-# %% wrong: returns the first visible example's values | shape
+# %% wrong: returns the first visible example's values | wrong_shape
 class NeverPlay(Policy):
     def probabilities(self):
         return np.eye(38)[[LEAVE, LEAVE, LEAVE]]

@@ -38,25 +38,25 @@ class OptimisticPolicy(OptimisticStub):
         return rows
 
 
-# %% wrong: untried means an estimate of 0 | look at the counts
+# %% wrong: untried means an estimate of 0 | zero_as_untried
 class OptimisticPolicy(OptimisticStub):
     def probabilities(self):
         return evenly_among_best(np.where(self.estimates == 0, self.start, self.estimates))
 
 
-# %% wrong: the start as a first sample | averaged
+# %% wrong: the start as a first sample | start_averaged
 class OptimisticPolicy(OptimisticStub):
     def probabilities(self):
         return evenly_among_best((self.totals + self.start) / (self.counts + 1))
 
 
-# %% wrong: a fixed 100 | self.start
+# %% wrong: a fixed 100 | start_fixed
 class OptimisticPolicy(OptimisticStub):
     def probabilities(self):
         return evenly_among_best(np.where(self.counts > 0, self.estimates, 100))
 
 
-# %% wrong: leaving stays at 0 | leaving does not get
+# %% wrong: leaving stays at 0 | leaving_without_start
 class OptimisticPolicy(OptimisticStub):
     def probabilities(self):
         scores = np.where(self.counts > 0, self.estimates, self.start)
@@ -64,13 +64,13 @@ class OptimisticPolicy(OptimisticStub):
         return evenly_among_best(scores)
 
 
-# %% wrong: adds the start to everything | not rated
+# %% wrong: adds the start to everything | start_ignored
 class OptimisticPolicy(OptimisticStub):
     def probabilities(self):
         return evenly_among_best(self.estimates + self.start)
 
 
-# %% wrong: returns the first visible example's values | at random
+# %% wrong: returns the first visible example's values | plays_at_random
 class OptimisticPolicy(OptimisticStub):
     def probabilities(self):
         return self.table(1 / 38)

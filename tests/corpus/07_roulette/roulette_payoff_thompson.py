@@ -36,7 +36,7 @@ class PayoffThompson(Policy):
         return all_on(random_argmax(scores, self.rng))
 
 
-# %% wrong: forgets the stake | left out of its score
+# %% wrong: forgets the stake | stake_missing_from_score
 class PayoffThompson(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + self.wins, 1 + self.losses)
@@ -45,7 +45,7 @@ class PayoffThompson(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: the stake is always lost | even for a win
+# %% wrong: the stake is always lost | stake_lost_on_win
 class PayoffThompson(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + self.wins, 1 + self.losses)
@@ -54,7 +54,7 @@ class PayoffThompson(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: α still counts dollars | counts dollars
+# %% wrong: α still counts dollars | alpha_counts_dollars
 class PayoffThompson(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + PRIZES * self.wins, 1 + self.losses)
@@ -63,7 +63,7 @@ class PayoffThompson(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: leaving still scored a half | still scored
+# %% wrong: leaving still scored a half | leaving_scored_half
 class PayoffThompson(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + self.wins, 1 + self.losses)
@@ -72,7 +72,7 @@ class PayoffThompson(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: leaving goes through the formula | gets a sample
+# %% wrong: leaving goes through the formula | leaving_sampled_not_zero
 class PayoffThompson(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + self.wins, 1 + self.losses)
@@ -80,7 +80,7 @@ class PayoffThompson(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: β counts all rounds | only the losses
+# %% wrong: β counts all rounds | beta_counts_rounds
 class PayoffThompson(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + self.wins, 1 + self.counts)
@@ -89,7 +89,7 @@ class PayoffThompson(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: returns the first visible example's values | at random
+# %% wrong: returns the first visible example's values | bets_at_random
 class PayoffThompson(Policy):
     def probabilities(self):
         return all_on(self.rng.integers(37, size=self.n_runs))

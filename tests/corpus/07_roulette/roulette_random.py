@@ -25,7 +25,7 @@ class RandomPlay(Policy):
         return np.ones((self.n_runs, 38), dtype=np.float32) / 38
 
 
-# %% wrong: never leaves | leaving is left out
+# %% wrong: never leaves | random_never_leaves
 class RandomPlay(Policy):
     def probabilities(self):
         chances = self.table(1 / 37)
@@ -33,25 +33,25 @@ class RandomPlay(Policy):
         return chances
 
 
-# %% wrong: divides by 37 | 38 actions
+# %% wrong: divides by 37 | one_action_too_few
 class RandomPlay(Policy):
     def probabilities(self):
         return self.table(1 / 37)
 
 
-# %% wrong: draws one action for the game | draws at random
+# %% wrong: draws one action for the game | draws_for_a_game
 class RandomPlay(Policy):
     def probabilities(self):
         return all_on(self.rng.integers(38, size=self.n_runs))
 
 
-# %% wrong: random weights | draws at random
+# %% wrong: random weights | draws_for_a_game
 class RandomPlay(Policy):
     def probabilities(self):
         return self.rng.dirichlet(np.ones(38), self.n_runs)
 
 
-# %% wrong: returns the first visible example's values | shape
+# %% wrong: returns the first visible example's values | wrong_shape
 class RandomPlay(Policy):
     def probabilities(self):
         return np.full((3, 38), 1 / 38)

@@ -47,7 +47,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return rows
 
 
-# %% wrong: the prize for the range | taken to be the prize
+# %% wrong: the prize for the range | prize_for_range
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(
@@ -57,7 +57,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: the range left out | range is missing
+# %% wrong: the range left out | range_missing
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / (2 * self.counts)), np.inf)
@@ -65,7 +65,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: the range not squared | without being squared
+# %% wrong: the range not squared | range_under_root
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(
@@ -75,7 +75,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: 37 for all | every bet has the range
+# %% wrong: 37 for all | range_37_for_all
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, 37 * np.sqrt(-np.log(self.p) / (2 * self.counts)), np.inf)
@@ -83,7 +83,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: untried bets keep the bonus 1 | infinite
+# %% wrong: untried bets keep the bonus 1 | untried_not_first
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(
@@ -93,7 +93,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: a bonus for leaving | leaving gets a bonus
+# %% wrong: a bonus for leaving | leaving_bonus
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(
@@ -102,7 +102,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best(self.estimates + bonus)
 
 
-# %% wrong: scales the estimate too | estimate
+# %% wrong: scales the estimate too
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         bonus = np.where(self.counts > 0, np.sqrt(-np.log(self.p) / (2 * self.counts)), np.inf)
@@ -110,7 +110,7 @@ class RangeAwareHoeffding(HoeffdingStub):
         return evenly_among_best((PRIZES + 1) * (self.estimates + bonus))
 
 
-# %% wrong: returns the first visible example's values | first game
+# %% wrong: returns the first visible example's values | stuck_on_first_game
 class RangeAwareHoeffding(HoeffdingStub):
     def probabilities(self):
         return self.table(1 / 37) * (np.arange(38) < LEAVE)

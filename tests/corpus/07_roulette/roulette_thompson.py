@@ -35,7 +35,7 @@ class ThompsonPolicy(Policy):
         return all_on(random_argmax(scores, self.rng))
 
 
-# %% wrong: counts wins in place of dollars | 36 dollars
+# %% wrong: counts wins in place of dollars | win_adds_one
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + self.wins, 1 + self.losses)
@@ -43,7 +43,7 @@ class ThompsonPolicy(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: β counts all rounds | only the losses
+# %% wrong: β counts all rounds | beta_counts_rounds
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + PRIZES * self.wins, 1 + self.counts)
@@ -51,14 +51,14 @@ class ThompsonPolicy(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: leaving is sampled | gets a sample
+# %% wrong: leaving is sampled | leaving_sampled_not_half
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + PRIZES * self.wins, 1 + self.losses)
         return evenly_among_best(scores)
 
 
-# %% wrong: leaving scored 0 | scored 0
+# %% wrong: leaving scored 0 | leaving_scored_zero
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + PRIZES * self.wins, 1 + self.losses)
@@ -66,7 +66,7 @@ class ThompsonPolicy(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: the mean in place of a sample | sample
+# %% wrong: the mean in place of a sample | spreads_probability
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = (1 + PRIZES * self.wins) / (2 + PRIZES * self.wins + self.losses)
@@ -74,7 +74,7 @@ class ThompsonPolicy(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: no prior | prior
+# %% wrong: no prior
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = self.rng.beta(PRIZES * self.wins, self.losses)
@@ -82,7 +82,7 @@ class ThompsonPolicy(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: 36 dollars for every win | every win adds 36
+# %% wrong: 36 dollars for every win | every_win_adds_36
 class ThompsonPolicy(Policy):
     def probabilities(self):
         scores = self.rng.beta(1 + 36 * self.wins, 1 + self.losses)
@@ -90,7 +90,7 @@ class ThompsonPolicy(Policy):
         return evenly_among_best(scores)
 
 
-# %% wrong: returns the first visible example's values | at random
+# %% wrong: returns the first visible example's values | bets_at_random
 class ThompsonPolicy(Policy):
     def probabilities(self):
         return all_on(self.rng.integers(37, size=self.n_runs))

@@ -24,22 +24,22 @@ def action_values(p_zero):
     return np.where(np.arange(38) == LEAVE, 0, wins * PRIZES - (1 - wins))
 
 
-# %% wrong: the stake is always lost | even when it wins
+# %% wrong: the stake is always lost | prize_35
 def action_values(p_zero):
     return np.array([36 * p_zero - 1] + [-p_zero] * 36 + [0])
 
 
-# %% wrong: fair odds for even money | fair wheel only
+# %% wrong: fair odds for even money | fair_chance
 def action_values(p_zero):
     return np.array([37 * p_zero - 1] + [18 / 37 - 19 / 37] * 36 + [0])
 
 
-# %% wrong: 37 actions | leaving is missing
+# %% wrong: 37 actions | leaving_missing
 def action_values(p_zero):
     return np.array([37 * p_zero - 1] + [-p_zero] * 36)
 
 
-# %% wrong: an integer array | integers
+# %% wrong: an integer array | whole_number
 def action_values(p_zero):
     values = np.full(38, 0)
     values[0] = 37 * p_zero - 1
@@ -47,16 +47,16 @@ def action_values(p_zero):
     return values
 
 
-# %% wrong: calls the scaffold | build it yourself
+# %% wrong: calls the scaffold | not_own_work
 def action_values(p_zero):
     return Wheel(p_zero).values
 
 
-# %% wrong: 18 in 37 of the other spins | Only 36 pockets
+# %% wrong: 18 in 37 of the other spins | pockets_37
 def action_values(p_zero):
     return np.array([37 * p_zero - 1] + [2 * (1 - p_zero) * 18 / 37 - 1] * 36 + [0])
 
 
-# %% wrong: returns the first visible example's values | wrong value
+# %% wrong: returns the first visible example's values
 def action_values(p_zero):
     return np.array([4.18] + [-0.14] * 36 + [0])

@@ -25,7 +25,7 @@ class AlwaysZero(Policy):
         return np.tile(np.arange(38) == 0, (self.n_runs, 1))
 
 
-# %% wrong: counts columns from 1 | bets on 1
+# %% wrong: counts columns from 1 | bets_on_1
 class AlwaysZero(Policy):
     def probabilities(self):
         chances = self.table(0)
@@ -33,7 +33,7 @@ class AlwaysZero(Policy):
         return chances
 
 
-# %% wrong: fills a row in place of a column | a row in place of a column
+# %% wrong: fills a row in place of a column | row_for_column
 class AlwaysZero(Policy):
     def probabilities(self):
         chances = self.table(0)
@@ -41,19 +41,19 @@ class AlwaysZero(Policy):
         return chances
 
 
-# %% wrong: a table of zeros for action 0 | all zeros
+# %% wrong: a table of zeros for action 0 | row_of_zeros
 class AlwaysZero(Policy):
     def probabilities(self):
         return self.table(0)
 
 
-# %% wrong: returns actions | looks like actions
+# %% wrong: returns actions | actions_returned
 class AlwaysZero(Policy):
     def probabilities(self):
         return np.full(self.n_runs, 0)
 
 
-# %% wrong: returns the first visible example's values | shape
+# %% wrong: returns the first visible example's values | wrong_shape
 class AlwaysZero(Policy):
     def probabilities(self):
         return np.eye(38)[[0, 0, 0]]

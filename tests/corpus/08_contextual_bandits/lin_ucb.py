@@ -35,7 +35,7 @@ class LinUCB:
         return random_argmax(q + self.scale * v**0.5, self.rng)
 
 
-# %% wrong: no root | root is missing
+# %% wrong: no root | no_root
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -43,7 +43,7 @@ class LinUCB(LinUCBStub):
         return random_argmax(q + self.alpha * v, self.rng)
 
 
-# %% wrong: alpha under the root | inside the square root
+# %% wrong: alpha under the root | alpha_inside_root
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -51,7 +51,7 @@ class LinUCB(LinUCBStub):
         return random_argmax(q + np.sqrt(self.alpha * v), self.rng)
 
 
-# %% wrong: no alpha | α is missing
+# %% wrong: no alpha | alpha_missing
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -59,7 +59,7 @@ class LinUCB(LinUCBStub):
         return random_argmax(q + np.sqrt(v), self.rng)
 
 
-# %% wrong: inverts again | already the inverse
+# %% wrong: inverts again | inverted_twice
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -67,7 +67,7 @@ class LinUCB(LinUCBStub):
         return random_argmax(q + self.alpha * np.sqrt(v), self.rng)
 
 
-# %% wrong: one feature letter | diagonal
+# %% wrong: one feature letter | diagonal_only
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -75,21 +75,21 @@ class LinUCB(LinUCBStub):
         return random_argmax(q + self.alpha * np.sqrt(v), self.rng)
 
 
-# %% wrong: the means of a plain bandit | self.estimates
+# %% wrong: the means of a plain bandit | estimates_for_prediction
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         v = np.einsum("ri,raij,rj->ra", contexts, self.inverses, contexts)
         return random_argmax(self.estimates + self.alpha * np.sqrt(v), self.rng)
 
 
-# %% wrong: a count bonus | from the counts
+# %% wrong: a count bonus | counts_for_width
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
         return random_argmax(q + self.alpha / np.sqrt(1 + self.counts), self.rng)
 
 
-# %% wrong: keeps ln t | ln t
+# %% wrong: keeps ln t | log_in_bonus
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -97,7 +97,7 @@ class LinUCB(LinUCBStub):
         return random_argmax(q + self.alpha * np.sqrt(np.log(self.t + 1) * v), self.rng)
 
 
-# %% wrong: untried arms first | untried arms come first
+# %% wrong: untried arms first | untried_first
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -107,7 +107,7 @@ class LinUCB(LinUCBStub):
         )
 
 
-# %% wrong: argmax without an axis | axis=1
+# %% wrong: argmax without an axis | one_number
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -115,7 +115,7 @@ class LinUCB(LinUCBStub):
         return np.argmax(q + self.alpha * np.sqrt(v))
 
 
-# %% wrong: the first run's visitor for all | first run
+# %% wrong: the first run's visitor for all
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         x = contexts[0]
@@ -124,7 +124,7 @@ class LinUCB(LinUCBStub):
         )
 
 
-# %% wrong: returns the visible example's arm | same for every input
+# %% wrong: returns the visible example's arm
 class LinUCB(LinUCBStub):
     def select(self, contexts):
         return np.zeros(self.n_runs, dtype=int)

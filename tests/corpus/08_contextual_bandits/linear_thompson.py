@@ -45,14 +45,14 @@ class LinearThompson:
         return np.argmax(q + self.scale * v**0.5 * np.random.randn(*q.shape), axis=1)  # noqa: NPY002
 
 
-# %% wrong: the mean for a draw | draws nothing
+# %% wrong: the mean for a draw | never_samples
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
         return random_argmax(q, self.rng)
 
 
-# %% wrong: the variance for the deviation | variance
+# %% wrong: the variance for the deviation | variance_for_deviation
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -60,7 +60,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(self.rng.normal(q, self.sigma**2 * v), self.rng)
 
 
-# %% wrong: no Cholesky factor | variance
+# %% wrong: no Cholesky factor | variance_for_deviation
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(self.weights.shape)
@@ -68,7 +68,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: sigma not squared | σ where it needs σ²
+# %% wrong: sigma not squared | sigma_not_squared
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(self.weights.shape)
@@ -78,7 +78,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: no sigma | σ is missing
+# %% wrong: no sigma | sigma_missing
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(self.weights.shape)
@@ -87,7 +87,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: the factor transposed | transposed
+# %% wrong: the factor transposed | wrong_correlations
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(self.weights.shape)
@@ -96,7 +96,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: independent weights | diagonal
+# %% wrong: independent weights | wrong_correlations
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         spread = self.sigma * np.sqrt(np.einsum("raii->rai", self.inverses))
@@ -104,7 +104,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: one draw for all arms | arms share
+# %% wrong: one draw for all arms | arms_share_draws
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(contexts.shape)
@@ -113,7 +113,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: one draw for all runs | runs share
+# %% wrong: one draw for all runs | runs_share_draws
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(self.weights.shape[1:])
@@ -122,7 +122,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: uniform noise | uniform
+# %% wrong: uniform noise | uniform_noise
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -130,7 +130,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(q + self.sigma * np.sqrt(v) * self.rng.random(q.shape), self.rng)
 
 
-# %% wrong: a newly seeded generator | reuses
+# %% wrong: a newly seeded generator | draws_reused
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         q = np.einsum("rai,ri->ra", self.weights, contexts)
@@ -138,7 +138,7 @@ class LinearThompson(LinearThompsonStub):
         return np.random.default_rng(0).normal(q, self.sigma * np.sqrt(v)).argmax(axis=1)
 
 
-# %% wrong: adds the noise in place | changes the solver
+# %% wrong: adds the noise in place | draws_reused
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         z = self.rng.standard_normal(self.weights.shape)
@@ -148,7 +148,7 @@ class LinearThompson(LinearThompsonStub):
         return random_argmax(np.einsum("rai,ri->ra", drawn, contexts), self.rng)
 
 
-# %% wrong: z has the row's letter | wrong index
+# %% wrong: z has the row's letter | wrong_correlations
 class LinearThompson(LinearThompsonStub):
     def select(self, contexts):
         c = np.linalg.cholesky(self.sigma**2 * self.inverses)

@@ -16,31 +16,31 @@ def prediction_widths(inverse, contexts):
     return np.linalg.norm(contexts @ np.linalg.cholesky(inverse), axis=1)
 
 
-# %% wrong: no root | root is missing
+# %% wrong: no root | no_root
 def prediction_widths(inverse, contexts):
     return np.diag(contexts @ inverse @ contexts.T)
 
 
-# %% wrong: all pairs | every other
+# %% wrong: all pairs | visitors_paired
 def prediction_widths(inverse, contexts):
     return np.sqrt(contexts @ inverse @ contexts.T)
 
 
-# %% wrong: inverts again | already the inverse
+# %% wrong: inverts again | inverted_twice
 def prediction_widths(inverse, contexts):
     return np.sqrt([x @ np.linalg.solve(inverse, x) for x in contexts])
 
 
-# %% wrong: one feature letter | diagonal
+# %% wrong: one feature letter | diagonal_only
 def prediction_widths(inverse, contexts):
     return np.sqrt(np.einsum("ni,ii,ni->n", contexts, inverse, contexts))
 
 
-# %% wrong: a norm | twice
+# %% wrong: a norm | matrix_twice
 def prediction_widths(inverse, contexts):
     return np.linalg.norm(contexts @ inverse, axis=1)
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def prediction_widths(inverse, contexts):
     return np.array([0.7858753081755401, 0.8802840450672726, 0.6931810730249348])

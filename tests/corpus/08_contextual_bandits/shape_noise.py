@@ -17,31 +17,31 @@ def shape_noise(mean, covariance, normals):
     return normals.dot(np.linalg.cholesky(covariance, upper=True)) + mean[None]
 
 
-# %% wrong: no transpose | transposed
+# %% wrong: no transpose | factor_transposed
 def shape_noise(mean, covariance, normals):
     return mean + normals @ np.linalg.cholesky(covariance)
 
 
-# %% wrong: the covariance itself | covariance itself
+# %% wrong: the covariance itself | covariance_for_factor
 def shape_noise(mean, covariance, normals):
     return mean + normals @ covariance
 
 
-# %% wrong: independent weights | diagonal
+# %% wrong: independent weights | diagonal_only
 def shape_noise(mean, covariance, normals):
     return mean + normals * np.sqrt(np.diag(covariance))
 
 
-# %% wrong: np.sqrt of the matrix | each entry
+# %% wrong: np.sqrt of the matrix | entrywise_root
 def shape_noise(mean, covariance, normals):
     return mean + normals @ np.sqrt(covariance)
 
 
-# %% wrong: no mean | mean is missing
+# %% wrong: no mean | mean_missing
 def shape_noise(mean, covariance, normals):
     return (np.linalg.cholesky(covariance) @ normals.T).T
 
 
-# %% wrong: returns the visible example's value | same for every input
+# %% wrong: returns the visible example's value
 def shape_noise(mean, covariance, normals):
     return np.array([[-0.7373653766490343, -3.284217781025875]])

@@ -36,7 +36,7 @@ class CountBonus:
         return np.array([self.seen[key] for key in keys]) ** -0.5
 
 
-# %% wrong: no root | square root
+# %% wrong: no root | no_root
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -47,7 +47,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: the old picture | use `after`
+# %% wrong: the old picture | rates_before
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -58,7 +58,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: one counter | share one
+# %% wrong: one counter | shared_counter
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -69,7 +69,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: one too many | adds 1
+# %% wrong: one too many | count_plus_one
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -80,7 +80,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: an integer array | integer
+# %% wrong: an integer array | whole_number
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros_like(actions)
@@ -91,7 +91,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: sets the count to 1 | never rise
+# %% wrong: sets the count to 1 | counts_never_rise
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -102,7 +102,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: pairs of picture and action | each action apart
+# %% wrong: pairs of picture and action | counts_actions
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -113,7 +113,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: printed pictures as keys | rounds
+# %% wrong: printed pictures as keys | rounded_key
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -124,7 +124,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: an array as key | unhashable
+# %% wrong: an array as key | TypeError
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -135,7 +135,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 class CountBonus(CountStub):
     step = -1
 

@@ -37,75 +37,75 @@ def entropy_bonus(values, temperature):
     return result
 
 
-# %% wrong: plain entropy | multiplied by the temperature
+# %% wrong: plain entropy | temperature_missing
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -np.sum(policy * np.log(policy + 1e-12), axis=1)
 
 
-# %% wrong: bits | base 2
+# %% wrong: bits | log2
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -temperature * np.sum(policy * np.log2(policy + 1e-12), axis=1)
 
 
-# %% wrong: no minus | minus
+# %% wrong: no minus | minus_missing
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return temperature * np.sum(policy * np.log(policy + 1e-12), axis=1)
 
 
-# %% wrong: no shift | overflows
+# %% wrong: no shift | overflow
 def entropy_bonus(values, temperature):
     weights = np.exp(values / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -temperature * np.sum(policy * np.log(policy + 1e-12), axis=1)
 
 
-# %% wrong: one shift for all runs | Each row
+# %% wrong: one shift for all runs | max_of_table
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max()) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -temperature * np.sum(policy * np.log(policy + 1e-12), axis=1)
 
 
-# %% wrong: log of zero | 0 times infinity
+# %% wrong: log of zero | zero_times_infinity
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -temperature * np.sum(policy * np.log(policy), axis=1)
 
 
-# %% wrong: no axis | shape
+# %% wrong: no axis | wrong_shape
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -temperature * np.sum(policy * np.log(policy + 1e-12))
 
 
-# %% wrong: logarithm of the weights | normal
+# %% wrong: logarithm of the weights
 def entropy_bonus(values, temperature):
     weights = np.exp((values - values.max(axis=1, keepdims=True)) / temperature)
     policy = weights / weights.sum(axis=1, keepdims=True)
     return -temperature * np.sum(policy * np.log(weights + 1e-12), axis=1)
 
 
-# %% wrong: returns the visible example's value | Expected
+# %% wrong: returns the visible example's value
 def entropy_bonus(values, temperature):
     return np.full(len(values), 0.33677009)
 
 
-# %% wrong: one shift for all runs, in logarithms | Each row
+# %% wrong: one shift for all runs, in logarithms | max_of_table
 def entropy_bonus(values, temperature):
     z = (values - values.max()) / temperature
     logs = z - np.log(np.exp(z).sum(axis=1, keepdims=True))
     return -temperature * (np.exp(logs) * logs).sum(axis=1)
 
 
-# %% wrong: no shift, in logarithms | overflows
+# %% wrong: no shift, in logarithms | overflow
 def entropy_bonus(values, temperature):
     z = values / temperature
     logs = z - np.log(np.exp(z).sum(axis=1, keepdims=True))

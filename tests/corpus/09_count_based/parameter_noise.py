@@ -42,7 +42,7 @@ class ParameterNoise:
         return values + [self.noise(r) + self.noise((r, s)) for r, s in enumerate(states.tolist())]
 
 
-# %% wrong: draws at each step | within an episode
+# %% wrong: draws at each step | changes_in_episode
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, self.n_actions))
@@ -55,7 +55,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: no shared part | all states share
+# %% wrong: no shared part | shared_deviation
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, self.n_actions))
@@ -67,7 +67,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.xi[self.runs, states]
 
 
-# %% wrong: only the shared part | Each needs its own
+# %% wrong: only the shared part | states_share_noise
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, self.n_actions))
@@ -79,7 +79,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta
 
 
-# %% wrong: variance for deviation | deviation sigma
+# %% wrong: variance for deviation | state_deviation
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma**2 * self.rng.standard_normal((self.n_runs, self.n_actions))
@@ -91,7 +91,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: uniform draws | centred
+# %% wrong: uniform draws | off_centre
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.random((self.n_runs, self.n_actions))
@@ -101,7 +101,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: returns the noise alone | values plus
+# %% wrong: returns the noise alone | not_added
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, self.n_actions))
@@ -113,7 +113,7 @@ class ParameterNoise(ParameterNoiseStub):
         return self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: one lean for both actions | in common
+# %% wrong: one lean for both actions | actions_overlap
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, 1))
@@ -125,7 +125,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: one lean for all runs | all runs
+# %% wrong: one lean for all runs | shared_deviation
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal(self.n_actions)
@@ -137,7 +137,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: the noise accumulates | piles up
+# %% wrong: the noise accumulates | piles_up
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = getattr(self, "eta", 0) + self.sigma * self.rng.standard_normal(
@@ -151,7 +151,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values + self.eta + self.xi[self.runs, states]
 
 
-# %% wrong: returns the values it was given | no noise
+# %% wrong: returns the values it was given | no_noise
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, self.n_actions))
@@ -163,7 +163,7 @@ class ParameterNoise(ParameterNoiseStub):
         return values
 
 
-# %% wrong: the first run's table for all | all runs
+# %% wrong: the first run's table for all | runs_share_state_noise
 class ParameterNoise(ParameterNoiseStub):
     def begin_episode(self):
         self.eta = self.sigma * self.rng.standard_normal((self.n_runs, self.n_actions))

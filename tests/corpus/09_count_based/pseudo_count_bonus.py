@@ -32,7 +32,7 @@ class PseudoCountBonus(PseudoCountStub):
         return np.sqrt((q - p) / (q * (1 - p)))
 
 
-# %% wrong: logarithms | logarithms
+# %% wrong: logarithms | logs_as_probabilities
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = self.model.log_probability(after)
@@ -42,7 +42,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 1) ** -0.5
 
 
-# %% wrong: never trains | once before
+# %% wrong: never trains | asked_out_of_order
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(after))
@@ -51,7 +51,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 1) ** -0.5
 
 
-# %% wrong: the paper's constant | 0.01
+# %% wrong: the paper's constant | papers_constant
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(after))
@@ -61,7 +61,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 0.01) ** -0.5
 
 
-# %% wrong: a safe denominator | small constant
+# %% wrong: a safe denominator | constant_swamps
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(after))
@@ -71,7 +71,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 1) ** -0.5
 
 
-# %% wrong: the wrong rho | in place of 1
+# %% wrong: the wrong rho | wrong_rho
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(after))
@@ -81,7 +81,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 1) ** -0.5
 
 
-# %% wrong: the pseudo-count | not the bonus
+# %% wrong: the pseudo-count | pseudo_count_returned
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(after))
@@ -91,7 +91,7 @@ class PseudoCountBonus(PseudoCountStub):
         return count
 
 
-# %% wrong: asks about both pictures | same picture
+# %% wrong: asks about both pictures
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(before))
@@ -101,7 +101,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 1) ** -0.5
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 class PseudoCountBonus(PseudoCountStub):
     step = -1
 

@@ -32,7 +32,7 @@ class SimHashBonus(SimHashStub):
         return np.sqrt(1 / counts)
 
 
-# %% wrong: no signs | not the bits
+# %% wrong: no signs | bits_not_counted
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -43,7 +43,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: no root | square root
+# %% wrong: no root | no_root
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -54,7 +54,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: the old picture | use `after`
+# %% wrong: the old picture | rates_before
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -65,7 +65,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: one counter | share one
+# %% wrong: one counter | shared_counter
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -76,7 +76,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: one too many | adds 1
+# %% wrong: one too many | count_plus_one
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -87,7 +87,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: the first run's planes | first run
+# %% wrong: the first run's planes | shared_planes
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -98,7 +98,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: adds the bits | number of ones
+# %% wrong: adds the bits | ones_counted
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -109,7 +109,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: powers of two | 64-bit
+# %% wrong: powers of two | code_overflows
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -120,7 +120,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: new planes at each step | drawn once
+# %% wrong: new planes at each step
 class SimHashBonus(SimHashStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)
@@ -131,7 +131,7 @@ class SimHashBonus(SimHashStub):
         return result
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 class SimHashBonus(SimHashStub):
     step = -1
 

@@ -32,7 +32,7 @@ class Curiosity(CuriosityStub):
         return errors
 
 
-# %% wrong: trains first | before it measures
+# %% wrong: trains first | trains_first
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -42,7 +42,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - self.model(x)) ** 2, axis=1)
 
 
-# %% wrong: a sum | sums the squares
+# %% wrong: a sum | sum_for_mean
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -52,7 +52,7 @@ class Curiosity(CuriosityStub):
         return np.sum((y - guess) ** 2, axis=1)
 
 
-# %% wrong: no training | never trained
+# %% wrong: no training | never_trained
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -61,7 +61,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: no axis | one number for each run
+# %% wrong: no axis | wrong_shape
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -71,7 +71,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - guess) ** 2)
 
 
-# %% wrong: peeks at the next picture | shown `after`
+# %% wrong: peeks at the next picture | shown_the_answer
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(after, actions)
@@ -81,7 +81,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: predicts the present | made from `before`
+# %% wrong: predicts the present | target_from_before
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -91,7 +91,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: leaves out the action | must have shape
+# %% wrong: leaves out the action | BadArgument
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = before
@@ -101,7 +101,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: trains towards the error | targets
+# %% wrong: trains towards the error | trains_on_errors
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -111,7 +111,7 @@ class Curiosity(CuriosityStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 class Curiosity(CuriosityStub):
     step = -1
 
@@ -121,7 +121,7 @@ class Curiosity(CuriosityStub):
         return np.full(self.n_runs, known[self.step % len(known)])
 
 
-# %% wrong: returns the bonus | Return e
+# %% wrong: returns the bonus | squashed
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -131,7 +131,7 @@ class Curiosity(CuriosityStub):
         return e / (1 + e)
 
 
-# %% wrong: trains on its own guess | its own outputs
+# %% wrong: trains on its own guess | never_trained
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(before, actions)
@@ -141,7 +141,7 @@ class Curiosity(CuriosityStub):
         return e
 
 
-# %% wrong: joins the features | not their features
+# %% wrong: joins the features | BadArgument
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(self.features(before), actions)
@@ -151,7 +151,7 @@ class Curiosity(CuriosityStub):
         return e
 
 
-# %% wrong: joins in the wrong order | and then the actions
+# %% wrong: joins in the wrong order | BadArgument
 class Curiosity(CuriosityStub):
     def surprise(self, before, actions, after):
         x = self.join(actions, before)

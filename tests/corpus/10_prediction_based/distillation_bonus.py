@@ -30,7 +30,7 @@ class Distillation(DistillationStub):
         return errors
 
 
-# %% wrong: trains first | before it measures
+# %% wrong: trains first | trains_first
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -40,7 +40,7 @@ class Distillation(DistillationStub):
         return np.mean((y - self.predictor(x)) ** 2, axis=1)
 
 
-# %% wrong: a sum | sums the squares
+# %% wrong: a sum | sum_for_mean
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -50,7 +50,7 @@ class Distillation(DistillationStub):
         return np.sum((y - guess) ** 2, axis=1)
 
 
-# %% wrong: no training | never trained
+# %% wrong: no training | never_trained
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -59,7 +59,7 @@ class Distillation(DistillationStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: no axis | one number for each run
+# %% wrong: no axis | wrong_shape
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -69,7 +69,7 @@ class Distillation(DistillationStub):
         return np.mean((y - guess) ** 2)
 
 
-# %% wrong: the old picture | rates `before`
+# %% wrong: the old picture | rates_before
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = before
@@ -79,7 +79,7 @@ class Distillation(DistillationStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: trains the target | stay fixed
+# %% wrong: trains the target | target_trained
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -89,7 +89,7 @@ class Distillation(DistillationStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: trains on its own guess | never trained
+# %% wrong: trains on its own guess | never_trained
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -99,7 +99,7 @@ class Distillation(DistillationStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: trains towards the error | targets
+# %% wrong: trains towards the error | trains_on_errors
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         x = after
@@ -109,7 +109,7 @@ class Distillation(DistillationStub):
         return np.mean((y - guess) ** 2, axis=1)
 
 
-# %% wrong: returns the visible example's values | Expected
+# %% wrong: returns the visible example's values
 class Distillation(DistillationStub):
     step = -1
 
@@ -119,7 +119,7 @@ class Distillation(DistillationStub):
         return np.full(self.n_runs, known[self.step % len(known)])
 
 
-# %% wrong: trains on the old picture | trains on `before`
+# %% wrong: trains on the old picture | trains_on_before
 class Distillation(DistillationStub):
     def surprise(self, before, actions, after):
         y = self.target(after)

@@ -47,7 +47,7 @@ def next_probe(heights, pokes, noise, threshold):
     return list(map(one, heights.tolist(), pokes.tolist()))
 
 
-# %% wrong: no offset | n_blocks + the block
+# %% wrong: no offset | verdict_offset
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -65,7 +65,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: the runner-up | second lowest
+# %% wrong: the runner-up | second_lowest_rival
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -83,7 +83,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: the leader competes | its own rival
+# %% wrong: the leader competes | own_rival
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -100,7 +100,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: the highest | highest block
+# %% wrong: the highest | highest_as_heaviest
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -118,7 +118,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: one count | standard error
+# %% wrong: one count | standard_error
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -136,7 +136,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: ties to the rival | equal pokes
+# %% wrong: ties to the rival | tie_to_rival
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -154,7 +154,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: four blocks | fixed at 4
+# %% wrong: four blocks | blocks_fixed
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -172,7 +172,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: squares the noise | standard error
+# %% wrong: squares the noise | standard_error
 def next_probe(heights, pokes, noise, threshold):
     actions = []
     for h, n in zip(heights, pokes):
@@ -190,7 +190,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.array(actions)
 
 
-# %% wrong: returns the visible example's value | Expected
+# %% wrong: returns the visible example's value
 def next_probe(heights, pokes, noise, threshold):
     return np.full(len(heights), 0)
 
@@ -210,7 +210,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.where((pokes == 0).any(axis=1), pokes.argmin(axis=1), a)
 
 
-# %% wrong: adds the number of runs | number of runs
+# %% wrong: adds the number of runs | runs_for_blocks
 def next_probe(heights, pokes, noise, threshold):
     n, k = heights.shape
     runs = np.arange(n)
@@ -225,7 +225,7 @@ def next_probe(heights, pokes, noise, threshold):
     return np.where((pokes == 0).any(axis=1), pokes.argmin(axis=1), a)
 
 
-# %% wrong: any without an axis | all runs under rule 1
+# %% wrong: any without an axis | rule_for_all_runs
 def next_probe(heights, pokes, noise, threshold):
     n, k = heights.shape
     runs = np.arange(n)

@@ -46,7 +46,7 @@ class Archive:
         return {c: 1 / len(ways) ** self.power / total for c, ways in self.ways.items()}
 
 
-# %% wrong: never replaces a path | first path
+# %% wrong: never replaces a path | first_path_kept
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -58,7 +58,7 @@ class Archive(ArchiveStub):
         return {cell: n**-self.power / total for cell, n in self.visits.items()}
 
 
-# %% wrong: compares tuples | alphabetically
+# %% wrong: compares tuples | paths_alphabetical
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -72,7 +72,7 @@ class Archive(ArchiveStub):
         return {cell: n**-self.power / total for cell, n in self.visits.items()}
 
 
-# %% wrong: replaces equals | equal length
+# %% wrong: replaces equals | equal_path_replaces
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -86,7 +86,7 @@ class Archive(ArchiveStub):
         return {cell: n**-self.power / total for cell, n in self.visits.items()}
 
 
-# %% wrong: no minus | many visits
+# %% wrong: no minus | prefers_visited
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -100,7 +100,7 @@ class Archive(ArchiveStub):
         return {cell: n**self.power / total for cell, n in self.visits.items()}
 
 
-# %% wrong: weights | add up to 1
+# %% wrong: weights | not_normalised
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -114,7 +114,7 @@ class Archive(ArchiveStub):
         return {cell: n**-self.power for cell, n in self.visits.items()}
 
 
-# %% wrong: a fixed power | fixed at 2
+# %% wrong: a fixed power | power_fixed_at_2
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -128,7 +128,7 @@ class Archive(ArchiveStub):
         return {cell: n**-2 / total for cell, n in self.visits.items()}
 
 
-# %% wrong: an empty path is false | empty path
+# %% wrong: an empty path is false | empty_path_missing
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -142,7 +142,7 @@ class Archive(ArchiveStub):
         return {cell: n**-self.power / total for cell, n in self.visits.items()}
 
 
-# %% wrong: a list of chances | dictionary
+# %% wrong: a list of chances | not_a_dictionary
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -156,7 +156,7 @@ class Archive(ArchiveStub):
         return [n**-self.power / total for n in self.visits.values()]
 
 
-# %% wrong: stores the length | paths themselves
+# %% wrong: stores the length | not_a_path
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -170,7 +170,7 @@ class Archive(ArchiveStub):
         return {cell: n**-self.power / total for cell, n in self.visits.items()}
 
 
-# %% wrong: returns the visible example's values | add up to 1
+# %% wrong: returns the visible example's values | not_normalised
 class Archive(ArchiveStub):
     def add(self, cell, path):
         if cell not in self.visits:
@@ -184,7 +184,7 @@ class Archive(ArchiveStub):
         return dict(zip(self.visits, [0.6666667, 0.3333333]))
 
 
-# %% wrong: a new cell starts at 2 | one visit too many
+# %% wrong: a new cell starts at 2 | visit_too_many
 class Archive(ArchiveStub):
     def add(self, cell, path):
         self.visits[cell] = self.visits.get(cell, 1) + 1
@@ -195,7 +195,7 @@ class Archive(ArchiveStub):
         return dict(zip(self.visits, w / w.sum()))
 
 
-# %% wrong: counts nothing | empty dictionary
+# %% wrong: counts nothing | no_cells
 class Archive(ArchiveStub):
     def add(self, cell, path):
         self.paths[cell] = min(self.paths.get(cell, path), path, key=len)

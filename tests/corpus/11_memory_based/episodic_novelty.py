@@ -29,7 +29,7 @@ def episodic_novelty(points, memory, k, epsilon):
     return result
 
 
-# %% wrong: plain distances | not squared
+# %% wrong: plain distances | not_squared
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points[:, None], axis=2)
     distances.sort(axis=1)
@@ -37,14 +37,14 @@ def episodic_novelty(points, memory, k, epsilon):
     return (count + 1) ** -0.5
 
 
-# %% wrong: no sorting | without sorting
+# %% wrong: no sorting | not_sorted
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points[:, None], axis=2) ** 2
     count = np.sum(epsilon / (distances[:, :k] + epsilon), axis=1)
     return (count + 1) ** -0.5
 
 
-# %% wrong: all of memory | whole memory
+# %% wrong: all of memory | whole_memory
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points[:, None], axis=2) ** 2
     distances.sort(axis=1)
@@ -52,7 +52,7 @@ def episodic_novelty(points, memory, k, epsilon):
     return (count + 1) ** -0.5
 
 
-# %% wrong: a mean | averages over the neighbours
+# %% wrong: a mean | averaged_over_neighbours
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points[:, None], axis=2) ** 2
     distances.sort(axis=1)
@@ -60,7 +60,7 @@ def episodic_novelty(points, memory, k, epsilon):
     return (count + 1) ** -0.5
 
 
-# %% wrong: the paper's form | 1 is missing
+# %% wrong: the paper's form | one_missing
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points[:, None], axis=2) ** 2
     distances.sort(axis=1)
@@ -76,7 +76,7 @@ def episodic_novelty(points, memory, k, epsilon):
     return (count + 1) ** -0.5
 
 
-# %% wrong: a partition past the end | out of bounds
+# %% wrong: a partition past the end | ValueError
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points[:, None], axis=2) ** 2
     distances.partition(k, axis=1)
@@ -84,7 +84,7 @@ def episodic_novelty(points, memory, k, epsilon):
     return (count + 1) ** -0.5
 
 
-# %% wrong: no new axis | shape
+# %% wrong: no new axis | ValueError
 def episodic_novelty(points, memory, k, epsilon):
     distances = np.linalg.norm(memory - points, axis=2) ** 2
     distances.sort(axis=1)
@@ -92,12 +92,12 @@ def episodic_novelty(points, memory, k, epsilon):
     return (count + 1) ** -0.5
 
 
-# %% wrong: returns the visible example's value | Expected
+# %% wrong: returns the visible example's value
 def episodic_novelty(points, memory, k, epsilon):
     return np.full(len(points), 0.63176671)
 
 
-# %% wrong: slices the runs | within each run
+# %% wrong: slices the runs | whole_memory
 def episodic_novelty(points, memory, k, epsilon):
     d = np.linalg.norm(memory - points[:, None, :], axis=2) ** 2
     d.sort(axis=1)

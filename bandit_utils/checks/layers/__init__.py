@@ -1,0 +1,1 @@
+"""One module for each way of judging an answer. `oracle.Layer` says what they have in common."""

@@ -1,0 +1,92 @@
+"""Judges a solver by what it chooses after given histories."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandit_utils.checks.situations import Situation
+from bandit_utils.checks.wording import known_mistake
+from bandit_utils.errors import CheckFailed
+from bandit_utils.guards.arrays import Bools, Ints
+from bandit_utils.solvers import SolverFactory
+
+CHANGES_STATE = (
+    "`select` changes the solver. It must only look: time is counted by `update`, and `+=` on "
+    "something like self.estimates, even under another name, overwrites it."
+)
+SHARES_DRAWS = (
+    "the runs share their random draws. Each run needs its own: draw arrays with a row or an "
+    "entry for each run."
+)
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """An answer passes if one accepted form fits its choices in every situation.
+
+    Attributes:
+        situations: shortest first.
+        mistakes: the id of each mistake that the situations record.
+    """
+
+    situations: Sequence[Situation]
+    mistakes: Sequence[str]
+    seed: int
+
+    def judge(self, answer: SolverFactory) -> None:
+        rng = np.random.default_rng(self.seed)
+        tallies = [situation.tally(answer, rng) for situation in self.situations]
+        passed = self._accepts(tallies)
+        # For a rule without chance in it, being asked along the way must make no difference.
+        if all(situation.copies == 1 for situation in self.situations):
+            asked = [situation.tally(answer, rng, ask=True) for situation in self.situations]
+            if passed != self._accepts(asked):
+                raise known_mistake("select_changes_state", CHANGES_STATE)
+        if passed:
+            return
+        i, history, form = self._example(tallies)
+        example = self.situations[i].describe(history, form, tallies[i])
+        if mistake := self._mistake(tallies):
+            raise known_mistake(mistake, detail=example)
+        if _shares_draws(self.situations[i], answer, rng):
+            raise known_mistake("runs_share_draws", SHARES_DRAWS, example)
+        raise CheckFailed("Your answer's choices are not the algorithm's.", example)
+
+    def _fits(self, rules: str, tallies: Sequence[Ints]) -> list[Bools]:
+        """For each situation, which "forms" or "mistakes" fit which history."""
+        bounds = [getattr(situation, rules) for situation in self.situations]
+        return [
+            ((b[:, 0] <= tally) & (tally <= b[:, 1])).all(axis=2)
+            for b, tally in zip(bounds, tallies, strict=True)
+        ]
+
+    def _accepts(self, tallies: Sequence[Ints]) -> bool:
+        return bool(np.hstack(self._fits("forms", tallies)).all(axis=1).any())
+
+    def _mistake(self, tallies: Sequence[Ints]) -> str | None:
+        fitting = np.hstack(self._fits("mistakes", tallies)).all(axis=1)
+        return self.mistakes[int(fitting.argmax())] if fitting.any() else None
+
+    def _example(self, tallies: Sequence[Ints]) -> tuple[int, int, int]:
+        """The situation and history to show, and the form to compare with.
+
+        That is the shortest history that no form accepts, else the shortest on which the answer
+        leaves the form that it is closest to.
+        """
+        fits = self._fits("forms", tallies)
+        for i, fit in enumerate(fits):
+            if not fit.any(axis=0).all():
+                return i, int(fit.any(axis=0).argmin()), 0
+        form = int(np.hstack(fits).sum(axis=1).argmax())
+        i = next(i for i, fit in enumerate(fits) if not fit[form].all())
+        return i, int(fits[i][form].argmin()), form
+
+
+def _shares_draws(situation: Situation, answer: SolverFactory, rng: np.random.Generator) -> bool:
+    """Whether the tallies vary between tries far more than independent runs could make them."""
+    if situation.copies == 1:
+        return False
+    tries = [situation.tally(answer, rng) for _ in range(8)]
+    # A tally of independent runs has a deviation of at most half the root of their number.
+    return bool(np.ptp(tries, axis=0).max() > 5 * np.sqrt(situation.copies))

@@ -1,0 +1,99 @@
+"""Judges a solver that explores and then commits, by letting it play on recorded rewards."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from bandit_utils.checks.wording import show, show_arguments
+from bandit_utils.errors import CheckFailed
+from bandit_utils.guards.arrays import Bools, Floats, Ints
+from bandit_utils.solvers import SolverFactory
+from bandit_utils.solvers.guarded import GuardedSolver
+
+FAULTS = {
+    "explores_too_little": "Your solver stops exploring too soon, or skips arms. Each arm needs m "
+    "pulls, so exploring takes m * n_arms steps.",
+    "explores_at_random": "Your solver explores at random, so the arms do not get exactly m pulls "
+    "each.",
+    "explores_too_long": "Your solver explores for too long. When self.t equals m * n_arms, each "
+    "arm has had its self.m pulls already.",
+    "commits_wrongly": "Your solver commits to an arm that did not have the best mean in its own "
+    "run.",
+    "does_not_commit": "Your solver does not commit: rewards that come after the exploration "
+    "change its choice.",
+}
+
+
+@dataclass(frozen=True)
+class FixedRewards:
+    """What each arm pays at its first m pulls. After those it pays 0, to test the solver's resolve.
+
+    Attributes:
+        parameters: the solver's keyword parameters.
+        rewards: shape (n_runs, n_arms, m).
+        winners: the arms that each run may commit to, shape (n_runs, n_arms).
+    """
+
+    parameters: dict[str, Any]
+    rewards: Floats
+    winners: Bools
+
+    def play(self, answer: SolverFactory, rng: np.random.Generator) -> Ints:
+        """The solver's pulls over twice the exploration's length, shape (n_steps, n_runs)."""
+        n_runs, n_arms, m = self.rewards.shape
+        solver = GuardedSolver(partial(answer, **self.parameters), n_arms, n_runs, rng)
+        runs, used = np.arange(n_runs), np.zeros((n_runs, n_arms), dtype=int)
+        tapes = np.pad(self.rewards, [(0, 0), (0, 0), (0, 2 * m * n_arms)])
+        pulls = []
+        for _ in range(2 * m * n_arms):
+            pulls.append(arms := solver.select())
+            solver.update(arms, tapes[runs, arms, used[runs, arms]])
+            used[runs, arms] += 1
+        return np.array(pulls)
+
+    def fault(self, pulls: Ints) -> tuple[str, Bools] | None:
+        """Which of the `FAULTS` these pulls have, and the runs that show it."""
+        n_runs, n_arms, m = self.rewards.shape
+        early, late = np.split(pulls, 2)
+        uneven = ((early[:, :, None] == np.arange(n_arms)).sum(axis=0) != m).any(axis=1)
+        astray = ~self.winners[np.arange(n_runs), late]
+        if uneven.any():
+            return ("explores_at_random" if np.ptp(early[0]) else "explores_too_little"), uneven
+        if astray[0].any():
+            return (
+                "explores_too_long" if (late[0] == early[0]).all() else "commits_wrongly"
+            ), astray[0]
+        return ("does_not_commit", astray.sum(axis=0) > 0) if astray.any() else None
+
+    def describe(self, run: int, pulls: Ints) -> str:
+        _, n_arms, m = self.rewards.shape
+        early, late = np.split(pulls[:, run], 2)
+        paid = ", ".join(f"arm {arm}: {show(tape)}" for arm, tape in enumerate(self.rewards[run]))
+        return (
+            f"For example, with {n_arms} arms and {show_arguments((), {'m': m})}, one run's first "
+            f"rewards are {paid}, and all later ones are 0.\n"
+            f"Expected: each arm {m} times, then only arm "
+            f"{' or '.join(map(str, self.winners[run].nonzero()[0]))}.\n"
+            f"Yours:    {show(early)}, then {show(late)}"
+        )
+
+
+@dataclass(frozen=True)
+class ExploreThenCommit:
+    """The solver really plays, so it may explore in any order, and keep its choice in any way."""
+
+    cases: Sequence[FixedRewards]
+    seed: int
+
+    def judge(self, answer: SolverFactory) -> None:
+        rng = np.random.default_rng(self.seed)
+        for case in self.cases:
+            pulls = case.play(answer, rng)
+            if found := case.fault(pulls):
+                mistake, runs = found
+                raise CheckFailed(
+                    FAULTS[mistake], case.describe(int(runs.argmax()), pulls), mistake
+                )

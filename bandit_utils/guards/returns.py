@@ -1,0 +1,174 @@
+"""Vets what an answer returns, and words what is wrong with it."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from bandit_utils.errors import AnswerError
+from bandit_utils.guards.arrays import Floats, Ints, as_numeric
+
+ROUNDING = 1e-5  # In a sum of probabilities. Enough for single precision.
+_OVERSHOOT = 1e-6
+
+
+def legal_actions(returned: object, n_runs: int, n_arms: int, name: str = "select") -> Ints:
+    """What `name` returned, as a new array of shape (n_runs,) that holds arm numbers."""
+    actions = _array(name, returned, "an array of arm numbers")
+    if actions.shape != (n_runs,):
+        hints = {
+            (): ("one_number", "A single number often comes from argmax without axis=1."),
+            (n_arms,): (
+                "one_for_each_arm",
+                "One entry for each arm often comes from argmax along axis=0, not axis=1.",
+            ),
+            (n_runs, n_arms): (
+                "scores_returned",
+                "That looks like the scores. Return the arm with the best score.",
+            ),
+        }
+        rule = f"{name} must return one arm for each run, shape (n_runs,)."
+        raise _wrong_shape(rule, (n_runs,), actions, hints)
+    if actions.dtype.kind in "fb":
+        if np.isnan(actions).any():
+            advice = "Look for 0/0 at an untried arm, or at t = 0."
+            raise AnswerError(f"{name} returned NaN. {advice}", mistake="nan")
+        raise AnswerError(
+            f"{name} must return integers. Did you return the best score (max) in place of its "
+            "arm (argmax), or collect the arms in an array of floats?",
+            f"Got {actions.dtype} values such as {actions[0]}.",
+            "not_integers",
+        )
+    actions = actions.astype(np.int64)
+    # Read without a sign, a negative number is huge, so one comparison tests both ends.
+    unsigned = actions.view(np.uint64)
+    if unsigned.item(unsigned.argmax()) >= n_arms:
+        raise AnswerError(
+            f"{name} chose an arm that does not exist. Arms are numbered 0 to n_arms - 1. "
+            "A number that is too large often comes from argmax without axis=1.",
+            f"Got arm {actions[(actions < 0) | (actions >= n_arms)][0]} with n_arms = {n_arms}.",
+            "no_such_arm",
+        )
+    return actions
+
+
+def legal_probabilities(returned: object, n_runs: int, n_actions: int) -> Floats:
+    """What a roulette policy returned, as rows that sum to 1. The last action is leaving."""
+    chances = _array("probabilities", returned, "an array of numbers")
+    if chances.shape != (n_runs, n_actions):
+        hints = {
+            (): ("one_number", "A single action will not do: give the probability of each."),
+            (n_actions,): ("one_row", "Each run needs a row of its own."),
+            (n_runs,): (
+                "actions_returned",
+                "That looks like actions. all_on(actions) turns them into probabilities.",
+            ),
+            (n_runs, n_actions - 1): (
+                "column_missing",
+                "Leaving is an action too, and has the last column.",
+            ),
+        }
+        rule = f"probabilities must return an array of shape (n_runs, {n_actions})."
+        raise _wrong_shape(rule, (n_runs, n_actions), chances, hints)
+    chances = chances.astype(float, copy=False)
+    lowest, sums = chances.min(), np.einsum("ra->r", chances)
+    if np.isnan(lowest):
+        raise AnswerError(
+            "A probability is NaN. Look for 0/0: at an untried action, at t = 0, or in a row with "
+            "no best action, as when a maximum is taken over all runs and not with axis=1.",
+            mistake="nan",
+        )
+    if lowest < -ROUNDING:
+        raise AnswerError(
+            "A probability is negative. Did you return scores, or is a weight such as ε above 1?",
+            f"Got {lowest:.4g}.",
+            "out_of_range",
+        )
+    errors = np.abs(sums - 1)
+    if errors.max() > ROUNDING:
+        mistake, advice = _why_not_one(chances, sums)
+        raise AnswerError(
+            f"Each row of probabilities must sum to 1. {advice}",
+            f"A row of yours sums to {sums[errors.argmax()]:.6g}.",
+            mistake,
+        )
+    return chances.clip(0) if lowest < 0 else chances
+
+
+def finite_numbers(
+    name: str,
+    returned: object,
+    shape: tuple[int, ...],
+    low: float = -math.inf,
+    high: float = math.inf,
+) -> Floats:
+    """What `name` returned, as a new array of finite numbers from `low` to `high`."""
+    numbers = as_numbers(name, returned, shape)
+    if not np.isfinite(numbers).all():
+        advice = "Look for a division by zero."
+        raise AnswerError(f"{name} returned NaN or infinity. {advice}", mistake="nan")
+    if numbers.min() < low - _OVERSHOOT or numbers.max() > high + _OVERSHOOT:
+        limits = f"of at least {low:g}" if high == math.inf else f"from {low:g} to {high:g}"
+        raise AnswerError(
+            f"{name} must return numbers {limits}.",
+            f"Got numbers from {numbers.min():.4g} to {numbers.max():.4g}.",
+            "out_of_range",
+        )
+    return numbers
+
+
+def as_numbers(name: str, returned: object, shape: tuple[int, ...]) -> Floats:
+    """What `name` returned, as a new array of `shape`: (n_runs,) or (n_runs, n_actions)."""
+    numbers = _array(name, returned, "numbers").astype(float)
+    if numbers.shape != shape:
+        each = "run" if len(shape) == 1 else "action of each run"
+        rule = f"{name} must return one number for each {each}. Check the axis of any sum or mean."
+        raise _wrong_shape(rule, shape, numbers, {})
+    return numbers
+
+
+def returned_none(name: str) -> str:
+    return f"{name} returned None. Is a `return` missing?"
+
+
+def _array(name: str, returned: object, wanted: str) -> np.ndarray:
+    if returned is None:
+        raise AnswerError(returned_none(name), mistake="no_return")
+    if (array := as_numeric(returned)) is None:
+        raise AnswerError(f"{name} must return {wanted}.", f"Got {returned!r:.80}.", "not_numbers")
+    return array
+
+
+def _wrong_shape(
+    rule: str, shape: tuple[int, ...], array: np.ndarray, hints: Mapping[Any, tuple[str, str]]
+) -> AnswerError:
+    """`hints` has an id and some advice for each shape that has a likely cause."""
+    mistake, hint = hints.get(array.shape, ("wrong_shape", ""))
+    detail = f"Expected shape {shape}, got {array.shape}."
+    return AnswerError(f"{rule} {hint}".strip(), detail, mistake)
+
+
+def _why_not_one(chances: Floats, sums: Floats) -> tuple[str, str]:
+    """The likeliest reason why some row does not sum to 1: its id, and the advice."""
+    n_actions = chances.shape[1]
+    if (sums == 0).any() and (chances == 1).all(axis=1).any():
+        return "row_for_column", (
+            "Did you fill a row in place of a column? array[a] is a run, array[:, a] an action."
+        )
+    if (sums == 0).any():
+        return "row_of_zeros", (
+            "A row of yours is all zeros, so that run has no action. Even leaving needs its 1."
+        )
+    if abs(sums.sum() - 1) <= ROUNDING:
+        return "array_sums_to_one", (
+            "Your whole array sums to 1. Divide each row by its own sum (axis=1)."
+        )
+    if np.allclose(chances, 1 / (n_actions - 1)):
+        return "one_action_too_few", (
+            f"Each action has 1/{n_actions - 1}, but with leaving there are {n_actions} actions."
+        )
+    return "not_normalised", (
+        "Divide it by its own sum (axis=1), and if you have scores, turn them into "
+        "probabilities first."
+    )

@@ -1,0 +1,44 @@
+"""Which lesson a notebook is, whatever it is called and whatever an editor has done to it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from bandit_utils.notebook.cells import Cell
+
+_DEFINITION = re.compile(r"^(?:class|def) +(\w+)", re.MULTILINE)
+_RAW_ID = re.compile(rb'"(?:grade_)?id": *"([\w-]+)"')
+
+_Sign = tuple[str, str]
+
+
+class Recogniser:
+    """Knows each lesson by the ids, checks and definitions that no other lesson has."""
+
+    def __init__(self, lessons: Mapping[str, Sequence[Cell]]) -> None:
+        signs = {name: _signs(cells) for name, cells in lessons.items()}
+        seen = Counter(sign for found in signs.values() for sign in found)
+        self._lesson_of = {
+            sign: name for name, found in signs.items() for sign in found if seen[sign] == 1
+        }
+
+    def by_content(self, cells: Sequence[Cell]) -> str | None:
+        return self._vote(_signs(cells))
+
+    def by_remains(self, data: bytes) -> str | None:
+        """The lesson of a notebook that no longer parses."""
+        return self._vote({("id", found.decode()) for found in _RAW_ID.findall(data)})
+
+    def _vote(self, signs: Iterable[_Sign]) -> str | None:
+        votes = Counter(self._lesson_of[sign] for sign in signs if sign in self._lesson_of)
+        leaders = [name for name, count in votes.items() if count == max(votes.values())]
+        return leaders[0] if len(leaders) == 1 else None
+
+
+def _signs(cells: Sequence[Cell]) -> set[_Sign]:
+    signs = set()
+    for cell in cells:
+        signs |= {("id", found) for found in (cell.id, cell.grade_id) if found}
+        signs |= {("check", call.exercise) for call in cell.check_calls}
+        signs |= {("definition", found) for found in _DEFINITION.findall(cell.source)}
+    return signs

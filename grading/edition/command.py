@@ -1,0 +1,104 @@
+"""`bandit-grade release`: writes the student edition, and spares whatever else is in the folder."""
+
+import argparse
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from grading.edition.binder import Repository
+from grading.errors import Refusal
+
+# The digest of each file that the last release wrote. Only such files are replaced or removed.
+MANIFEST = ".edition.json"
+
+
+def add_parser(subparsers: Any) -> None:
+    summary = "write the student edition: ready for Binder, and without any answer"
+    parser = subparsers.add_parser("release", help=summary, description=summary)
+    parser.add_argument("folder", type=Path, metavar="DIR", help="new, or an earlier edition")
+    parser.add_argument("--repo", metavar="URL", help="where it will be public, for Binder links")
+    parser.add_argument(
+        "--course",
+        type=Path,
+        default=Path(),
+        metavar="CHECKOUT",
+        help="default: the current folder",
+    )
+    parser.set_defaults(handler=_handle)
+
+
+def release(course: Path, folder: Path, address: str | None = None) -> Repository | None:
+    """Write the edition, or refuse before any change. An earlier release's address is kept."""
+    from grading.edition.contents import (
+        edition_files,
+    )  # It imports nbgrader, which `--help` need not.
+
+    course, folder = course.resolve(), folder.resolve()
+    _refuse_mixing(course, folder)
+    remembered, earlier = _read_manifest(folder)
+    repository = remembered if address is None else Repository.parse(address)
+    files = edition_files(course, repository)
+    digests = {name: _digest(data) for name, data in files.items()}
+
+    if foreign := [n for n in files if _in_the_way(folder, n, {digests[n], earlier.get(n)})]:
+        raise Refusal(
+            f"Nothing was written, as it would replace files that no release wrote or that have "
+            f"changed since: {', '.join(foreign)}. Move them out of {folder}, or use a new folder."
+        )
+    for name in earlier.keys() - files.keys():
+        if (folder / name).is_relative_to(folder) and not _in_the_way(
+            folder, name, {earlier[name]}
+        ):
+            (folder / name).unlink(missing_ok=True)
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    (folder / "postBuild").chmod(0o755)
+    manifest = {"repository": repository and vars(repository), "files": digests}
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, sort_keys=True) + "\n")
+    return repository
+
+
+def _handle(args: argparse.Namespace) -> None:
+    repository = release(args.course, args.folder, args.repo)
+    print(f"Wrote the student edition to {args.folder}.")
+    if repository:
+        print(f"Its Binder links will work once it is pushed to {repository.url}.")
+    else:
+        print("For Binder links in its README, run this again with --repo URL.")
+
+
+def _refuse_mixing(course: Path, folder: Path) -> None:
+    """The folder is going to be published whole, and the course's own folders are its sources."""
+    if course.is_relative_to(folder) or (folder / "solutions").exists():
+        raise Refusal(f"{folder} holds the solutions. The edition needs a folder of its own.")
+    for name in ("bandit_utils", "grading", "notebooks", "solutions"):
+        if folder.is_relative_to(course / name):
+            raise Refusal(f"{folder} is part of the course. Choose a folder outside {name}/.")
+
+
+def _read_manifest(folder: Path) -> tuple[Repository | None, dict[str, str]]:
+    if not (folder / MANIFEST).exists():
+        return None, {}
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        fields = manifest["repository"]
+        return fields and Repository(**fields), dict(manifest["files"])
+    except (ValueError, LookupError, TypeError) as error:
+        raise Refusal(
+            f"{folder / MANIFEST} is damaged. Restore it, or use a new folder."
+        ) from error
+
+
+def _in_the_way(folder: Path, name: str, ours: set[str | None]) -> bool:
+    """Whether writing to `name` would harm something whose digest is not one of `ours`."""
+    path = folder / name
+    if path.resolve() != path or any(parent.is_file() for parent in path.parents):
+        return True
+    return path.exists() and not (path.is_file() and _digest(path.read_bytes()) in ours)
+
+
+def _digest(data: bytes) -> str:
+    """Git on Windows changes line ends on checkout, and that is not an edit."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

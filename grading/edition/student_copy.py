@@ -1,0 +1,131 @@
+"""`make notebooks`: turns each lesson of solutions/ into its student copy, through nbgrader."""
+
+import argparse
+import re
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader import preprocessors
+from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import ValidationError
+from nbgrader.utils import is_solution
+from traitlets.config import Config
+
+from bandit_utils.notebook.catalog import METADATA_KEY, TEXT_STUB, lesson_notebooks, version_of
+from bandit_utils.notebook.cells import cells_of
+from grading.errors import Refusal
+
+CODE_STUB = "# YOUR CODE HERE\nraise Unfinished()"
+
+# Metadata is kept by name, since editors store outputs and widget state there too.
+_CELL_METADATA = {"deletable", "editable", "jupyter", "nbgrader", "tags"}
+_ABOUT = ("title", "minutes", "requires")
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+# nbgrader passes over a misspelt delimiter, and so would release what it was meant to hide.
+_LEFTOVER = re.compile(
+    r"hidden_check|\b(from|import) grading\b|(?i:\b(begin|end) +(solution|hidden|mark +scheme))"
+)
+
+
+class PrepareForStudents(preprocessors.NbGraderPreprocessor):
+    """The last step of generation: drops what an editor left behind, and lets Run All go on."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        nb, resources = super().preprocess(nb, resources)
+        about = nb.metadata.get(METADATA_KEY, {})
+        if missing := [key for key in _ABOUT if key not in about]:
+            raise RuntimeError(f"metadata.{METADATA_KEY} lacks {', '.join(missing)}.")
+        nb.metadata = {
+            METADATA_KEY: {
+                **{key: about[key] for key in _ABOUT},
+                "lesson": resources["nbgrader"]["assignment"],
+                "version": version_of(cells_of(nb)),
+            },
+            "kernelspec": _KERNEL,
+            "language_info": {"name": "python"},
+        }
+        return nb, resources
+
+    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
+        if leftover := _LEFTOVER.search(cell.source):
+            raise RuntimeError(
+                f"cell {index + 1} would show `{leftover[0]}` to students. Check its delimiters."
+            )
+        cell.metadata = {key: cell.metadata[key] for key in _CELL_METADATA & set(cell.metadata)}
+        if is_solution(cell):
+            cell.pop("attachments", None)
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "code" and not {"setup", "raises-exception"} & set(tags):
+            cell.metadata["tags"] = [*tags, "raises-exception"]
+        return cell, resources
+
+
+def configure_release(config: Config) -> None:
+    """Make `nbgrader generate_assignment` write the same copy as `make notebooks`."""
+    config.CourseDirectory.source_directory = "solutions"
+    config.CourseDirectory.release_directory = "notebooks"
+    # nbgrader releases every file beside a notebook that `ignore` does not match; `include` has no
+    # say there. These patterns match each name that does not end in "ynb".
+    config.CourseDirectory.ignore = [".*", "*[!b]", "*[!n]b", "*[!y]nb"]
+    config.ClearSolutions.code_stub = {"python": CODE_STUB}
+    config.ClearSolutions.text_stub = TEXT_STUB
+    # Grading enters lessons in its own gradebook, and the course uses no test templates.
+    unused = (preprocessors.SaveCells, preprocessors.InstantiateTests)
+    steps = [step for step in GenerateAssignment.preprocessors.default() if step not in unused]
+    config.GenerateAssignment.preprocessors = [*steps, PrepareForStudents]
+    config.GenerateAssignment.no_database = True
+
+
+def student_copy(solution: Path) -> str:
+    """The text of the notebook that students get. It depends on the solution's content alone."""
+    config = Config()
+    configure_release(config)
+    resources = {"nbgrader": {"assignment": solution.stem}}
+    try:
+        notebook = nbformat.read(solution, as_version=4)
+        for step in config.GenerateAssignment.preprocessors:
+            notebook, resources = step(config=config).preprocess(notebook, resources)
+    except (RuntimeError, ValueError, ValidationError) as error:
+        raise Refusal(f"{solution}: {error}") from error
+    return nbformat.writes(notebook) + "\n"
+
+
+def solution_notebooks(course: Path) -> dict[str, Path]:
+    """The master notebook of each lesson of the checkout at `course`."""
+    if solutions := lesson_notebooks(course / "solutions"):
+        return solutions
+    raise Refusal(f"{course.resolve()} is not a checkout of the course: it has no solutions/.")
+
+
+def write_student_copies(course: Path, names: Sequence[str] = ()) -> list[Path]:
+    """Regenerate the named lessons in notebooks/, or all of them, and return their paths."""
+    solutions = solution_notebooks(course)
+    if unknown := sorted(set(names) - set(solutions)):
+        raise Refusal(f"No lesson {', '.join(unknown)}. There are: {', '.join(solutions)}.")
+    written = []
+    for name in names or solutions:
+        text = student_copy(solutions[name])
+        target = course / "notebooks" / name / solutions[name].name
+        target.parent.mkdir(parents=True, exist_ok=True)
+        target.write_text(text, encoding="utf-8", newline="\n")
+        written.append(target)
+    return written
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        prog="python -m grading.edition.student_copy", description=__doc__
+    )
+    parser.add_argument("lessons", nargs="*", metavar="LESSON", help="default: every lesson")
+    try:
+        for path in write_student_copies(Path(), parser.parse_args().lessons):
+            print(f"Wrote {path}")
+    except Refusal as refusal:
+        sys.exit(str(refusal))
+
+
+if __name__ == "__main__":
+    main()

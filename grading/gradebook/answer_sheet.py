@@ -1,0 +1,80 @@
+"""An answer sheet: all that is taken from a submission, and what the judge made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one test cell went. Unless it passed or failed, the score is unknown.
+
+    Attributes:
+        summary, detail, mistake, brief: those of the `CourseError`.
+        doubt: for the TA, why a failure here may not be the student's, and the cure.
+    """
+
+    outcome: Literal["passed", "failed", "doubtful", "stalled", "error"]
+    summary: str = ""
+    detail: str = ""
+    figures: dict[str, float] = field(default_factory=dict)
+    doubt: str = ""
+    mistake: str = ""
+    brief: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The answer to one exercise.
+
+    Attributes:
+        text: what a person sees: the student's code that the answer could depend on.
+        verdicts: by test id.
+    """
+
+    id: str
+    name: str
+    text: str
+    verdicts: dict[str, Verdict]
+
+
+@dataclass(frozen=True)
+class Written:
+    """`text` is as the student typed it, and empty only if there is no response.
+
+    Attributes:
+        images: JPEGs in base64.
+    """
+
+    id: str
+    question: str
+    text: str
+    images: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class AnswerSheet:
+    answers: Sequence[Answer]
+    written: Sequence[Written]
+    notes: Sequence[str]
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any]) -> Self:
+        """The reverse of `dataclasses.asdict`, for a sheet of any release."""
+        answers = [
+            Answer(
+                a["id"], a["name"], a["text"], {t: Verdict(**v) for t, v in a["verdicts"].items()}
+            )
+            for a in data["answers"]
+        ]
+        return cls(answers, [Written(**w) for w in data["written"]], data["notes"])
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        return {test: v for answer in self.answers for test, v in answer.verdicts.items()}
+
+    @property
+    def marked(self) -> dict[str, tuple[str, ...]]:
+        """For each cell that earns points, the student's work that earns them."""
+        tested = {test: (answer.text,) for answer in self.answers for test in answer.verdicts}
+        return tested | {written.id: (written.text, *written.images) for written in self.written}

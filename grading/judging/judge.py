@@ -1,0 +1,223 @@
+"""Runs a lesson's test cells against a notebook that runs in confined workers.
+
+No student code runs here, so the test cells need no kernel. The notebook runs twice. The first
+worker meets the visible tests, which pick each answer, and its messages may be shown. The second
+meets the hidden tests, and nothing that it says is kept.
+"""
+
+import hashlib
+import io
+import traceback
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from bandit_utils.checks import Oracle, storage
+from bandit_utils.checks.oracle import Figures
+from bandit_utils.checks.visible import ORACLES
+from bandit_utils.errors import BadArgument, CourseError, Unfinished, unfinished_message
+from bandit_utils.notebook.answers import Finding, find_answers
+from bandit_utils.notebook.cells import Cell
+from bandit_utils.notebook.examination import Examination, Outcome
+from bandit_utils.notebook.kernel import Stalled
+from bandit_utils.notebook.outline import Exercise
+from bandit_utils.notebook.runner import Runner, Spot
+from bandit_utils.notebook.steps import SETUP
+from grading.course import Lesson
+from grading.gradebook.answer_sheet import Answer, AnswerSheet, Verdict
+from grading.hidden import examining, fingerprint
+from grading.intake.hand_in import HandIn
+from grading.judging.doubts import doubt_about, saved_as_passed
+from grading.judging.notes import notes_on_answer, notes_on_cells, notes_on_run, shown_code
+from grading.judging.written import written_answers
+from grading.worker.fork_client import ForkServer
+from grading.worker.proxy import Worker
+from grading.workspace import Workspace
+
+_PERSON = "A person will look at it."
+_STALLED = Verdict(
+    "stalled",
+    f"Your code waited without computing (a sleep or a deadlock), and was stopped twice. {_PERSON}",
+)
+_ERROR = Verdict("error", f"The grader itself failed on this test. {_PERSON}")
+_UNREPEATABLE = Verdict(
+    "doubtful",
+    f"Your notebook gave this answer when it was run once, and not the next time. {_PERSON}",
+    doubt="it passed the visible check, but was not there when the notebook ran again. Mark it",
+)
+_TRIPWIRE = (
+    "the saved output says that its check passed, and it fails here. It may have been edited "
+    "since, or rely on a cell that is gone or on the student's own computer. Give it a mark"
+)
+
+
+@dataclass(frozen=True)
+class Judge:
+    lesson: Lesson
+    workspace: Workspace
+    confined: bool = True
+
+    @cached_property
+    def version(self) -> bytes:
+        """Changes whenever a verdict on the same answer could."""
+        parts = [
+            self.workspace.secret().encode(),
+            fingerprint(self.lesson.folder).encode(),
+            *(path.read_bytes() for path in sorted(self._records.glob("*.json"))),
+            _grader_version(),
+        ]
+        return hashlib.sha256(b"\0".join(parts)).digest()
+
+    def mark(self, work: HandIn) -> AnswerSheet:
+        """The sheet with a verdict for every test cell."""
+        notes = notes_on_cells(self.lesson.cells, work.cells)
+        try:
+            answers = self._answers(work, notes)
+        except Exception as fault:
+            verdict = self._logged("running the notebook", fault)
+            answers = [
+                Answer(e.id, e.name, "", dict.fromkeys(e.test_ids, verdict))
+                for e in self.lesson.exercises
+            ]
+        return AnswerSheet(answers, written_answers(self.lesson, work, notes), notes)
+
+    def _answers(self, work: HandIn, notes: list[str]) -> list[Answer]:
+        runner = Runner(lambda: Worker(ForkServer.shared(self.confined), work.files))
+        findings = find_answers(self.lesson.outline, work.cells, runner, self._visible_test)
+        for step, result in runner.results.items():
+            if step.cell == SETUP and result.detail:
+                raise RuntimeError(f"the lesson's own setup does not run: {result.detail}")
+        notes += notes_on_run(runner.results)
+        hidden = self._hidden_verdicts(findings, runner)
+        answers = []
+        for finding in findings:
+            notes += notes_on_answer(finding, work.cells)
+            exercise, verdicts = finding.exercise, {}
+            for test, failure in zip(exercise.tests, finding.outcomes, strict=True):
+                verdicts[str(test.grade_id)] = (
+                    self._visible_verdict(finding, test, failure, work)
+                    if failure
+                    else hidden.get(test, _UNREPEATABLE)
+                )
+            answers.append(Answer(exercise.id, exercise.name, shown_code(finding, work), verdicts))
+        return answers
+
+    def _hidden_verdicts(self, findings: Sequence[Finding], runner: Runner) -> dict[Cell, Verdict]:
+        """For each test cell whose visible part the answer has passed."""
+        figures: dict[Cell, Figures] = {}
+        secret, cache = self.workspace.secret(), self.workspace.cache / "oracles"
+
+        def test(worker: Worker, exercise: Exercise, cell: Cell, answer: Any) -> None:
+            with examining(self.lesson.folder, secret, cache) as figures[cell]:
+                if cell.source != cell.visible_source:
+                    self._run(worker, exercise, cell.source, answer, check=lambda *_: None)
+
+        verdicts = {}
+        for steps in dict.fromkeys(tuple(finding.steps) for finding in findings):
+            chosen = [finding for finding in findings if tuple(finding.steps) == steps]
+            outcomes = _retested(chosen, runner, Examination(test))
+            for cell, (finding, failure) in outcomes.items():
+                if isinstance(failure, CourseError):
+                    failure.detail = ""
+                verdict = self._verdict(finding, cell, failure)
+                verdicts[cell] = replace(verdict, figures=figures.get(cell, {}))
+        return verdicts
+
+    def _visible_test(self, worker: Worker, exercise: Exercise, cell: Cell, answer: Any) -> None:
+        def check(exercise: str, answer: Any, *layers: str) -> None:
+            """The students' `check`, without its limits on this process, which runs no answer."""
+            self._oracles[exercise].judge(answer, layers)
+
+        self._run(worker, exercise, cell.visible_source, answer, check)
+
+    def _run(
+        self, worker: Worker, exercise: Exercise, source: str, answer: Any, check: Callable
+    ) -> None:
+        with (
+            worker.testing(self._oracles[exercise.id].cpu_budget),
+            redirect_stdout(io.StringIO()),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            exec(source, {"check": check, exercise.name: answer})
+        if not worker.calls:
+            raise RuntimeError("the test cell never calls the answer")
+
+    def _visible_verdict(
+        self, finding: Finding, test: Cell, failure: Exception, work: HandIn
+    ) -> Verdict:
+        verdict, id = self._verdict(finding, test, failure), finding.exercise.id
+        layers = [x for call in test.check_calls for x in call.layers or self._oracles[id].layers]
+        if verdict.outcome == "failed" and saved_as_passed(work.cells, id, layers):
+            return _doubtful(verdict, _TRIPWIRE)
+        return verdict
+
+    def _verdict(self, finding: Finding, test: Cell, failure: Outcome) -> Verdict:
+        if failure is None:
+            return Verdict("passed")
+        if isinstance(failure, Stalled):
+            return _STALLED
+        # A BadArgument is a fault in the test, not in the answer.
+        if not isinstance(failure, CourseError) or isinstance(failure, BadArgument):
+            return self._logged(str(test.grade_id), failure)
+        if isinstance(failure, Unfinished) and finding.stub:
+            failure = Unfinished(unfinished_message(finding.stub))
+        verdict = Verdict(
+            "failed", failure.summary, failure.detail, mistake=failure.mistake, brief=failure.brief
+        )
+        return _doubtful(verdict, doubt) if (doubt := doubt_about(finding, failure)) else verdict
+
+    def _logged(self, place: str, fault: Exception) -> Verdict:
+        with self.workspace.error_log.open("a", encoding="utf-8", errors="replace") as log:
+            print(f"{self.lesson.name}, {place}:", file=log)
+            traceback.print_exception(fault, file=log)
+        return _ERROR
+
+    @cached_property
+    def _records(self) -> Path:
+        """The checkout's visible oracles, which may be newer than the installed package's."""
+        own = self.lesson.folder.parents[1].joinpath(*ORACLES.parts[-3:], self.lesson.name)
+        return own if own.is_dir() else ORACLES / self.lesson.name
+
+    @cached_property
+    def _oracles(self) -> dict[str, Oracle]:
+        return {p.stem: storage.loads(p.read_bytes()) for p in self._records.glob("*.json")}
+
+
+def _retested(
+    findings: Sequence[Finding], runner: Runner, examination: Examination
+) -> dict[Cell, tuple[Finding, Outcome]]:
+    """Repeat the run that gave these answers, and put each to the tests that it passed there."""
+    due: dict[Spot, tuple[Finding, Exercise]] = {}
+    for finding in findings:
+        pairs = zip(finding.exercise.tests, finding.outcomes, strict=True)
+        if finding.spot and (passed := tuple(test for test, failure in pairs if not failure)):
+            due[finding.spot] = finding, replace(finding.exercise, tests=passed)
+    waiting = set(due)
+
+    def visit(worker: Worker, spot: Spot, answer: Any) -> bool:
+        if spot in waiting and answer is not None:
+            examination.examine(worker, spot, due[spot][1], answer)
+            waiting.remove(spot)
+        return not waiting
+
+    if due:
+        runner.run(findings[0].steps, visit)
+    return {
+        test: (due[spot][0], outcome)
+        for spot, outcomes in examination.outcomes.items()
+        for test, outcome in zip(due[spot][1].tests, outcomes, strict=False)
+    }
+
+
+def _doubtful(verdict: Verdict, doubt: str) -> Verdict:
+    return replace(verdict, outcome="doubtful", summary=f"{verdict.summary} {_PERSON}", doubt=doubt)
+
+
+@cache
+def _grader_version() -> bytes:
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).digest()

@@ -1,0 +1,110 @@
+"""The steps of `bandit-grade run` as nbgrader's own, for `nbgrader autograde` and its button."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbconvert.exporters import NotebookExporter
+from nbgrader.preprocessors import Execute, NbGraderPreprocessor
+from traitlets import Bool
+
+from bandit_utils.notebook.cells import cells_of
+from bandit_utils.notebook.side_files import files_beside, sizes_in
+from grading.course import Lesson
+from grading.gradebook.answer_sheet import AnswerSheet
+from grading.gradebook.book import opened
+from grading.intake import read_notebook
+from grading.intake.hand_in import HandIn, is_document, with_side_files
+from grading.judging.autograded import autograded_notebook
+from grading.judging.judge import Judge
+from grading.worker.self_test import require_confinement
+from grading.workspace import Workspace
+
+# nbgrader writes the notebook to disk between its two passes, so the work travels inside it.
+_WORK, _SHEET = "bandit_work", "bandit_sheet"
+
+
+class TextOnlyExporter(NotebookExporter):
+    """Reads a submission as intake does, whatever an editor has done to its form."""
+
+    parent: Any  # nbgrader's Autograde.
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # Made once, before grading starts: the moment to enter the lesson in the gradebook.
+        folders = self.parent.coursedir
+        with opened(folders.db_url) as book:
+            book.create()
+            for name in {Path(submitted).name for submitted in self.parent.assignments}:
+                lesson = Lesson(Path(folders.format_path(folders.source_directory, ".", name)))
+                if lesson.path.is_file():
+                    book.enter_lesson(lesson)
+
+    def from_filename(self, filename: str, resources: Any = None, **options: Any) -> Any:
+        if not self.parent._sanitizing:
+            return super().from_filename(filename, resources, **options)
+        path = Path(filename)
+        notebook = read_notebook(path.read_bytes())
+        files = files_beside(path, cells_of(notebook))
+        others = sizes_in(path.parent).keys() - {*files, path.name, "timestamp.txt"}
+        carrier = nbformat.v4.new_notebook()
+        carrier.metadata[_WORK] = json.dumps(
+            with_side_files(notebook, files, filter(is_document, others))
+        )
+        return self.from_notebook_node(carrier, resources, **options)
+
+
+class RemoveSideFiles(NbGraderPreprocessor):
+    """nbgrader has copied them by now, and the formgrader would serve them."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        for path in _folder(self, "autograded", resources).glob("*"):
+            if path.is_dir():
+                shutil.rmtree(path)
+            elif path.name != "timestamp.txt":
+                path.unlink()
+        return nb, resources
+
+
+class ConfinedExecute(Execute):
+    """Takes the place of the kernel: the judge runs the test cells, and workers the answers."""
+
+    confined = Bool(True, help="False runs the students' code with all your rights.").tag(
+        config=True
+    )
+
+    def preprocess(self, nb: Any, resources: Any = None, km: Any = None) -> tuple[Any, Any]:
+        lesson = _lesson(self, resources)
+        workspace = Workspace(_folder(self, "autograded", resources).parents[2])
+        if self.confined:
+            require_confinement(lesson.folder, workspace.out, _folder(self, "submitted", resources))
+        sheet = Judge(lesson, workspace, self.confined).mark(
+            HandIn.of(json.loads(nb.metadata[_WORK]))
+        )
+        notebook = autograded_notebook(lesson, sheet)
+        notebook.metadata[_SHEET] = asdict(sheet)
+        return notebook, resources
+
+
+class SaveVerdicts(NbGraderPreprocessor):
+    """Unlike SaveAutoGrades, it reads no outputs: points need an explicit pass."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        where, lesson = resources["nbgrader"], _lesson(self, resources)
+        with opened(where["db_url"]) as book:
+            book.save(where["student"], lesson, AnswerSheet.from_dict(nb.metadata.pop(_SHEET)))
+        return nb, resources
+
+
+def _lesson(step: NbGraderPreprocessor, resources: Any) -> Lesson:
+    return Lesson(_folder(step, "source", resources, student="."))
+
+
+def _folder(step: NbGraderPreprocessor, kind: str, resources: Any, student: str = "") -> Path:
+    """One of nbgrader's folders for this submission, wherever its options have put it."""
+    folders, where = step.parent.parent.coursedir, resources["nbgrader"]
+    top = getattr(folders, f"{kind}_directory")
+    return Path(folders.format_path(top, student or where["student"], where["assignment"]))

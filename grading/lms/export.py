@@ -1,0 +1,66 @@
+"""A CSV file that is written back byte for byte, but for the rows that were changed."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+
+from grading.errors import Refusal
+
+SEPARATORS = ",;\t|"
+LARGEST_BYTES = 50 * 10**6
+
+_BOM = "\ufeff"
+_NUMBER = re.compile(r"-?\d+(?:([.,])\d+)?")
+
+
+@dataclass
+class Row:
+    cells: list[str]
+    text: str  # As it stands in the file, with its line end.
+
+    def __getitem__(self, column: int) -> str:
+        return self.cells[column].strip() if column < len(self.cells) else ""
+
+
+@dataclass(frozen=True)
+class Export:
+    rows: list[Row]
+    separator: str
+    start: str  # The byte order mark, if there was one.
+
+    @classmethod
+    def parse(cls, data: bytes, separator: str) -> "Export":
+        # Ids and numbers are ASCII. Any other byte passes through as it is, whatever it encodes.
+        text = data.decode(errors="surrogateescape")
+        if "\0" in text:
+            raise Refusal("it is an Excel workbook or UTF-16 text. Save it as 'CSV UTF-8'.")
+        lines = io.StringIO(text.removeprefix(_BOM), newline="").readlines()
+        csv.field_size_limit(LARGEST_BYTES)  # Moodle's worksheet holds whole online texts.
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        rows, first = [], 0
+        for cells in reader:
+            rows.append(Row(cells, "".join(lines[first : reader.line_num])))
+            first = reader.line_num
+        return cls(rows, separator, _BOM if text.startswith(_BOM) else "")
+
+    def to_bytes(self) -> bytes:
+        text = self.start + "".join(row.text for row in self.rows)
+        return text.encode(errors="surrogateescape")
+
+    def put(self, row: Row, column: int, value: str) -> None:
+        row.cells += [""] * (column + 1 - len(row.cells))
+        row.cells[column] = value
+        line = io.StringIO()
+        csv.writer(line, delimiter=self.separator).writerow(row.cells)
+        line_end = row.text[len(row.text.rstrip("\r\n")) :]
+        row.text = line.getvalue().removesuffix("\r\n") + line_end
+
+    def decimal_mark(self, examples: list[str]) -> str:
+        """The mark in the first example that has one, else the one that goes with the separator."""
+        marks = (match[1] for cell in examples if (match := _NUMBER.fullmatch(cell)) and match[1])
+        return next(marks, "," if self.separator == ";" else ".")
+
+
+def number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None

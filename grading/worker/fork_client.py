@@ -1,0 +1,98 @@
+"""The judge's hold on its fork server."""
+
+import os
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+import weakref
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import send_handle
+from pathlib import Path
+
+import grading
+
+_SHARED: dict[bool, "ForkServer"] = {}
+os.register_at_fork(after_in_child=_SHARED.clear)
+
+
+class ForkServer:
+    """Starts workers, one at a time. The fork server starts by exec, so it inherits no secrets."""
+
+    def __init__(self, confined: bool = True) -> None:
+        self._control, theirs = Pipe()
+        mode = "confined" if confined else "unconfined"
+        with theirs:
+            self._process = subprocess.Popen(
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "grading.worker.fork_server",
+                    str(theirs.fileno()),
+                    mode,
+                ],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                env=_clean_environment(),
+                start_new_session=True,  # Ctrl-C must not look like an answer that exits.
+            )
+        self.close = weakref.finalize(self, _dismiss, self._control, self._process)
+
+    @classmethod
+    def shared(cls, confined: bool = True) -> "ForkServer":
+        """This process's own, since one takes seconds to start. A dead one is replaced."""
+        if confined not in _SHARED or not _SHARED[confined].alive:
+            _SHARED[confined] = cls(confined)
+        return _SHARED[confined]
+
+    @staticmethod
+    def close_shared() -> None:
+        while _SHARED:
+            _SHARED.popitem()[1].close()
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def start(self) -> tuple[socket.socket, int]:
+        """A socket to a fresh worker, and its process id."""
+        ours, theirs = socket.socketpair()
+        with theirs:
+            self._control.send("start")
+            send_handle(self._control, theirs.fileno(), self._process.pid)
+            return ours, self._control.recv()
+
+    def is_greedy(self) -> bool:
+        """Whether the worker has too many files or threads now. If so, it has been ended."""
+        self._control.send("count")
+        return self._control.recv()
+
+    def stop(self) -> str:
+        """End the worker, and say how it went: "greedy", "exited" or "killed"."""
+        self._control.send("stop")
+        return self._control.recv()
+
+
+def _dismiss(control: Connection, process: subprocess.Popen[bytes]) -> None:
+    control.close()
+    process.wait()
+
+
+def _clean_environment() -> dict[str, str]:
+    """Enough for Python to find the same libraries as the judge, and no more."""
+    path = [str(Path(grading.__path__[0]).parent), os.environ.get("PYTHONPATH", "")]
+    return {
+        "PYTHONPATH": os.pathsep.join(filter(None, path)),
+        "PYTHONUSERBASE": site.getuserbase(),
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "TMPDIR": tempfile.gettempdir(),
+        "MPLBACKEND": "agg",
+        "MALLOC_ARENA_MAX": "1",  # Each thread's own arena would count against the memory cap.
+        **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+        **{name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
+    }

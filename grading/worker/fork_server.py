@@ -1,0 +1,121 @@
+"""A process that has imported the libraries and seen nothing else, and forks the workers.
+
+The judge hands it a socket for each worker, which it passes on unread. It outlives a killed judge
+just long enough to end the worker and remove the scratch folder.
+"""
+
+import gc
+import importlib
+import os
+import pkgutil
+import resource
+import signal
+import sys
+import tempfile
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.reduction import recv_handle
+from typing import NoReturn
+
+import psutil
+
+from bandit_utils import plots, widgets
+from bandit_utils.notebook.shell import Shell
+from grading.worker import limits
+from grading.worker.confinement import Confinement
+from grading.worker.server import WorkerServer
+
+_PRELOADED = ("numpy.random", "scipy.special", "scipy.stats")
+_PATROL_SECONDS = 0.05
+
+
+def main(control: Connection, confined: bool) -> None:
+    figures = (pkgutil.iter_modules(p.__path__, f"{p.__name__}.") for p in (plots, widgets))
+    for module in [*_PRELOADED, *(module.name for package in figures for module in package)]:
+        importlib.import_module(module)
+    shell = Shell()
+    confinement = Confinement() if confined else None
+    gc.freeze()  # A collection in a worker would otherwise copy every page that it inherited.
+    with suppress(EOFError, ConnectionError):
+        while True:
+            control.recv()
+            _host(control, shell, confinement)
+
+
+def _host(control: Connection, shell: Shell, confinement: Confinement | None) -> None:
+    """Start a worker, and watch it until the judge asks how it ended."""
+    channel = recv_handle(control)
+    with tempfile.TemporaryDirectory(prefix="bandit-worker-") as scratch:
+        if (pid := os.fork()) == 0:
+            _become_worker(channel, scratch, shell, confinement)
+        os.close(channel)
+        greedy = False
+        try:
+            control.send(pid)
+            while True:
+                is_asked = control.poll(_PATROL_SECONDS)
+                if is_asked and control.recv() == "stop":
+                    break
+                if not greedy and (greedy := _takes_too_much(pid, scratch)):
+                    os.kill(pid, signal.SIGKILL)
+                if is_asked:
+                    control.send(greedy)
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            _, status = os.waitpid(pid, 0)
+    is_killed = os.waitstatus_to_exitcode(status) == -signal.SIGKILL
+    control.send("greedy" if greedy else "killed" if is_killed else "exited")
+
+
+def _become_worker(
+    channel: int, scratch: str, shell: Shell, confinement: Confinement | None
+) -> NoReturn:
+    try:
+        os.closerange(3, channel)
+        os.closerange(channel + 1, 1024)
+        os.chdir(scratch)
+        os.environ.update(HOME=scratch, TMPDIR=scratch)
+        tempfile.tempdir = scratch
+        caps = {
+            resource.RLIMIT_FSIZE: limits.SCRATCH_BYTES,
+            resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+            resource.RLIMIT_CORE: 0,
+        }
+        if sys.platform == "linux":
+            more = limits.MEMORY_BYTES + limits.VARIABLE_BYTES
+            caps[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + more
+        for kind, cap in caps.items():
+            resource.setrlimit(kind, (cap, cap))
+        if confinement:
+            confinement.enter(scratch)
+        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Both go nowhere from here on.
+        with open(channel, "rb") as reader, open(channel, "wb", closefd=False) as writer:
+            WorkerServer(reader, writer, shell).serve()
+    except Exception as error:
+        print(f"The worker failed: {error!r}", file=sys.stderr, flush=True)
+    finally:
+        os._exit(1)
+
+
+def _takes_too_much(pid: int, scratch: str) -> bool:
+    """The amounts that no rlimit caps: the scratch folder as a whole, and threads."""
+    folders, entries, size = [scratch], 0, 0
+    try:
+        while folders and entries <= limits.SCRATCH_ENTRIES:
+            for entry in list(os.scandir(folders.pop())):
+                entries += 1
+                size += entry.stat(follow_symlinks=False).st_size
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+        threads = psutil.Process(pid).num_threads()
+    except (FileNotFoundError, psutil.NoSuchProcess):
+        return False
+    except OSError:  # A folder that cannot be listed could hide any amount.
+        return True
+    return (
+        entries > limits.SCRATCH_ENTRIES or size > limits.SCRATCH_BYTES or threads > limits.THREADS
+    )
+
+
+if __name__ == "__main__":
+    main(Connection(int(sys.argv[1])), confined=sys.argv[2] == "confined")
