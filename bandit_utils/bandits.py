@@ -79,7 +79,7 @@ class _Coins:
 
 def block_length(n_runs: int) -> int:
     """How many steps to handle at once: enough to save calls, few enough to stay in the cache."""
-    return max(1, min(50, 16_000 // n_runs))
+    return max(1, min(100, 16_000 // n_runs))
 
 
 def uniform_rows(n_runs: int, rng: np.random.Generator) -> Iterator[Floats]:

@@ -29,7 +29,7 @@ def random_argmax(scores: ArrayLike, rng: np.random.Generator) -> Ints:
         raise BadArgument("random_argmax needs a random generator after the scores: self.rng.")
     by_arm = scores.T if scores.ndim == 2 else scores[:, None]
     best = np.maximum.reduce(by_arm)  # Each run's highest score.
-    if math.isnan(best[best.argmax()]):  # NaN counts as the highest.
+    if math.isnan(best.item(best.argmax())):  # NaN counts as the highest.
         raise BadArgument(
             "A score is NaN (not a number), so there is no best arm. NaN comes from 0/0, "
             "0 * inf, or the root of a negative number. Look at untried arms, and at t = 0."

@@ -101,13 +101,13 @@ def simulate(
     # A solver may compute 0/0 for untried arms and then discard it. NaN that matters is caught.
     with np.errstate(divide="ignore", invalid="ignore"):
         for _ in _count_to(horizon, progress):
-            seen = (shown.contexts,) if shown else ()
-            actions = solver.select(*seen)
+            contexts = shown.contexts if shown else None
+            actions = solver.select(contexts)
             rewards, gaps = machines.pull(actions)
-            solver.update(actions, rewards, *seen)
+            solver.update(actions, rewards, contexts)
             log.add(actions, rewards, gaps)
             if watch:
-                watch(actions, rewards, *seen)
+                watch(actions, rewards, *([contexts] if shown else []))
     return log.result(machines.means)
 
 
@@ -123,7 +123,7 @@ class _Log:
         self._place_of = {step: place for place, step in enumerate(self._steps.tolist())}
         self._curves = np.empty((3, len(self._steps), n_runs))
         self._so_far = np.zeros((3, n_runs))  # Regret, reward, and pulls of a best arm.
-        self._counts, self._totals = np.zeros((2, n_runs, n_arms))
+        self._counts, self._totals = np.zeros((2, n_runs * n_arms))
         self._row_starts = np.arange(n_runs) * n_arms
         self._actions = np.empty((block_length(n_runs), n_runs), dtype=np.int64)
         self._gains = np.empty((len(self._actions), 3, n_runs))  # What each step adds to so_far.
@@ -140,14 +140,17 @@ class _Log:
     def result(self, means: Floats) -> Result:
         self._add_up()
         regret, reward, best_pulls = self._curves
-        return Result(self._steps, regret, reward, best_pulls, self._counts, self._totals, means)
+        counts, totals = (
+            x.reshape(len(self._row_starts), -1) for x in (self._counts, self._totals)
+        )
+        return Result(self._steps, regret, reward, best_pulls, counts, totals, means)
 
     def _add_up(self) -> None:
         block = slice(self._noted)
         self._best[block] = self._gaps[block] == 0.0
         pulled = (self._actions[block] + self._row_starts).ravel()
-        np.add.at(self._counts.ravel(), pulled, np.ones(len(pulled)))
-        np.add.at(self._totals.ravel(), pulled, self._rewards[block].ravel())
+        self._counts += np.bincount(pulled, minlength=self._counts.size)
+        np.add.at(self._totals, pulled, self._rewards[block].ravel())
         for step, gain in enumerate(self._gains[block], self._added + 1):
             self._so_far += gain
             if step in self._place_of:

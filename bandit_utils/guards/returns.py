@@ -11,10 +11,28 @@ from bandit_utils.guards.arrays import Floats, Ints, as_numeric
 
 ROUNDING = 1e-5  # In a sum of probabilities. Enough for single precision.
 _OVERSHOOT = 1e-6
+_INT64, _UINT64 = np.dtype(np.int64), np.dtype(np.uint64)
 
 
 def legal_actions(returned: object, n_runs: int, n_arms: int, name: str = "select") -> Ints:
     """What `name` returned, as a new array of shape (n_runs,) that holds arm numbers."""
+    if type(returned) is np.ndarray and returned.dtype is _INT64 and returned.shape == (n_runs,):
+        actions = returned.copy()
+    else:
+        actions = _integers(name, returned, n_runs, n_arms)
+    # Read without a sign, a negative number is huge, so one comparison tests both ends.
+    unsigned = actions.view(_UINT64)
+    if unsigned.item(unsigned.argmax()) >= n_arms:
+        raise AnswerError(
+            f"{name} chose an arm that does not exist. Arms are numbered 0 to n_arms - 1. "
+            "A number that is too large often comes from argmax without axis=1.",
+            f"Got arm {actions[(actions < 0) | (actions >= n_arms)][0]} with n_arms = {n_arms}.",
+            "no_such_arm",
+        )
+    return actions
+
+
+def _integers(name: str, returned: object, n_runs: int, n_arms: int) -> Ints:
     actions = _array(name, returned, "an array of arm numbers")
     if actions.shape != (n_runs,):
         hints = {
@@ -40,17 +58,7 @@ def legal_actions(returned: object, n_runs: int, n_arms: int, name: str = "selec
             f"Got {actions.dtype} values such as {actions[0]}.",
             "not_integers",
         )
-    actions = actions.astype(np.int64)
-    # Read without a sign, a negative number is huge, so one comparison tests both ends.
-    unsigned = actions.view(np.uint64)
-    if unsigned.item(unsigned.argmax()) >= n_arms:
-        raise AnswerError(
-            f"{name} chose an arm that does not exist. Arms are numbered 0 to n_arms - 1. "
-            "A number that is too large often comes from argmax without axis=1.",
-            f"Got arm {actions[(actions < 0) | (actions >= n_arms)][0]} with n_arms = {n_arms}.",
-            "no_such_arm",
-        )
-    return actions
+    return actions.astype(np.int64)
 
 
 def legal_probabilities(returned: object, n_runs: int, n_actions: int) -> Floats:

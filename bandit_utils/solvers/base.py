@@ -1,7 +1,6 @@
 """The bookkeeping that every solver needs."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -46,6 +45,7 @@ class Solver:
         self.rng = rng
         self.t = 0
         self.runs = np.arange(self.n_runs)
+        self._column_starts = np.arange(self.n_arms) * self.n_runs
         self.counts = self.table(0)
         self.totals = self.table(0)
         self.estimates = self.table(0)
@@ -101,12 +101,7 @@ def _add_pulls_quickly(solver: Solver, actions: Ints, rewards: Floats) -> None:
     ):
         return _add_pulls(solver, actions, rewards)
     counts, totals, estimates = counts.ravel("F"), totals.ravel("F"), estimates.ravel("F")
-    pulled = _column_starts(*solver.counts.shape)[actions] + solver.runs
+    pulled = solver._column_starts[actions] + solver.runs
     counts[pulled] = new_counts = counts[pulled] + _ONE
     totals[pulled] = new_totals = totals[pulled] + rewards
     estimates[pulled] = new_totals / new_counts
-
-
-@cache
-def _column_starts(n_runs: int, n_arms: int) -> Ints:
-    return np.arange(n_arms) * n_runs

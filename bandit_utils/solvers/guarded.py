@@ -1,5 +1,7 @@
 """Stands between a solver and whoever plays it, and words whatever goes wrong."""
 
+from typing import Any
+
 import numpy as np
 
 from bandit_utils.errors import AnswerError, BadArgument
@@ -38,7 +40,7 @@ class GuardedSolver:
         features = {} if n_features is None else {"n_features": n_features}
         with student_code():
             try:
-                self.solver = make_solver(n_arms=n_arms, n_runs=n_runs, rng=rng, **features)
+                self.solver: Any = make_solver(n_arms=n_arms, n_runs=n_runs, rng=rng, **features)
             except TypeError as error:
                 if "'n_features'" not in str(error):
                     raise
@@ -48,16 +50,22 @@ class GuardedSolver:
 
     # These two run at every step, where a `try` is free and `with student_code()` is not.
 
-    def select(self, *contexts: Floats) -> Ints:
+    def select(self, contexts: Floats | None = None) -> Ints:
         try:
-            actions = self.solver.select(*map(np.array, contexts))
+            if contexts is None:
+                actions = self.solver.select()
+            else:
+                actions = self.solver.select(contexts.copy())
         except (Exception, SystemExit) as error:
             raise_explained(error)
         return legal_actions(actions, self.n_runs, self.n_arms)
 
-    def update(self, actions: Ints, rewards: Floats, *contexts: Floats) -> None:
+    def update(self, actions: Ints, rewards: Floats, contexts: Floats | None = None) -> None:
+        """It gets copies, so a solver that writes into its arguments cannot change the record."""
         try:
-            # Copies, so that a solver that writes into its arguments cannot change the record.
-            self.solver.update(actions.copy(), rewards.copy(), *map(np.array, contexts))
+            if contexts is None:
+                self.solver.update(actions.copy(), rewards.copy())
+            else:
+                self.solver.update(actions.copy(), rewards.copy(), contexts.copy())
         except (Exception, SystemExit) as error:
             raise_explained(error)
