@@ -39,5 +39,6 @@ dependencies:
       - psutil>=7.2,<8
       - pygments>=2.21,<3
       - pyseccomp>=0.1.2,<0.2; sys_platform == 'linux'
+      - python-dateutil>=2.9,<5
       - sqlalchemy>=2.1,<3
       # END STAFF ONLY

@@ -10,6 +10,7 @@ from grading.errors import Refusal
 
 SUBCOMMANDS = [
     "grading.run",
+    "grading.term.command",
     "grading.marking.command",
     "grading.lms.command",
     "grading.demo.command",
@@ -26,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in SUBCOMMANDS:
         import_module(module).add_parser(subparsers)
     args = parser.parse_args(argv)
+    # jsonschema takes three seconds to import this if it can, for a format that no notebook has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         return args.handler(args) or 0
     except (Refusal, CourseError, OSError) as error:

@@ -1,12 +1,14 @@
 """The lessons of a checkout, and the exercises in each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 
-from bandit_utils.notebook.catalog import lesson_notebooks
+from bandit_utils.notebook.catalog import TEXT_STUB, lesson_notebooks
 from bandit_utils.notebook.cells import Cell, cells_of
 from bandit_utils.notebook.outline import Exercise, Outline
 
@@ -45,6 +47,41 @@ class Lesson:
             if cell.kind == "code" and cell.points is not None and not cell.check_calls:
                 raise ValueError(f"The test cell {cell.grade_id} of {self.name} has no check.")
         return self.outline.exercises
+
+    @cached_property
+    def points(self) -> dict[str, float]:
+        """What each test cell and written question is worth."""
+        return {str(cell.grade_id): cell.points for cell in self.cells if cell.points is not None}
+
+    @cached_property
+    def question_ids(self) -> list[str]:
+        return [str(c.grade_id) for c in self.cells if c.kind != "code" and c.points is not None]
+
+    @property
+    def part_ids(self) -> list[str]:
+        return [*(exercise.id for exercise in self.exercises), *self.question_ids]
+
+    def answered_in(self, cells: Sequence[Cell]) -> int:
+        """How many exercises and questions have something other than the stub."""
+        blank = [
+            c
+            for c in cells
+            if c.source.strip() == TEXT_STUB
+            or (not c.source.strip() and c.grade_id in self.question_ids)
+        ]
+        return self.outline.answered_in(cells) + max(0, len(self.question_ids) - len(blank))
+
+    def missing_from(self, cells: Sequence[Cell]) -> list[str]:
+        """The parts of which a notebook has no trace, as one of an older revision would."""
+        checked = {call.exercise for cell in cells for call in cell.check_calls}
+        unchecked = (exercise for exercise in self.exercises if exercise.id not in checked)
+        traces = {trace for cell in cells for trace in (cell.grade_id, cell.source.strip())}
+        return [e.id for e in unchecked if not any(cell.defines(e.name) for cell in cells)] + [
+            str(answer.grade_id)
+            for question, answer in pairwise(self.cells)
+            if answer.grade_id in self.question_ids
+            and traces.isdisjoint([answer.grade_id, question.source.strip()])
+        ]
 
 
 def lessons(course: Path) -> list[Lesson]:

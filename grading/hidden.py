@@ -46,8 +46,7 @@ def hidden_check(exercise: str, answer: Any, *layers: str) -> None:
 
     Outside `examining`, as when an author runs a solution, the lesson is the current folder.
     """
-    exam = _EXAM.get(_Exam(Path.cwd(), "rehearsal", None))
-    oracle = _oracle(exam, exercise, fingerprint(exam.folder))
+    exam, oracle = _current_exam(), hidden_oracle(exercise)
     try:
         exam.figures.update(oracle.judge(answer, layers))
     except CourseError as error:
@@ -57,7 +56,16 @@ def hidden_check(exercise: str, answer: Any, *layers: str) -> None:
     print(f"Passed the hidden tests: {exercise}.")
 
 
-def fingerprint(lesson_folder: Path) -> str:
+def hidden_oracle(exercise: str) -> Oracle:
+    exam = _current_exam()
+    return _oracle(exam, exercise, _fingerprint(exam.folder))
+
+
+def _current_exam() -> _Exam:
+    return _EXAM.get(_Exam(Path.cwd(), "rehearsal", None))
+
+
+def _fingerprint(lesson_folder: Path) -> str:
     """Changes when anything does that the lesson's oracles are made from or judged with."""
     secrets = [path for kind in ("py", "ipynb", "toml") for path in lesson_folder.glob(f"*.{kind}")]
     return _digest([_code_fingerprint(), *(path.read_bytes() for path in sorted(secrets))]).hex()

@@ -1,59 +1,73 @@
-"""From a download to grades: take in, grade what has changed, export.
+"""From a download to grades: take in, grade what has changed, let it count, report.
 
 Every step may be repeated, so a run that was killed is finished by starting it again.
 """
 
-import hashlib
-import json
 import shutil
-import sys
-from collections.abc import Sequence
-from contextlib import closing
-from dataclasses import astuple, dataclass, replace
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
-from tqdm import tqdm
-
-from bandit_utils.guards.files import write_atomically
+from bandit_utils.notebook.catalog import lesson_called
 from grading.course import Lesson, lessons
 from grading.errors import Refusal
-from grading.feedback.writing import write_pages
-from grading.gradebook.book import Book, opened
-from grading.gradebook.tables import write_csv, write_tables
-from grading.intake import Intake, Submission, collect
-from grading.judging.autograded import autograded_notebook
-from grading.judging.jobs import Task, judged
-from grading.judging.judge import Judge
+from grading.gradebook.book import opened
+from grading.gradebook.schema import UPLOADS
+from grading.gradebook.tables import write_csv
+from grading.intake import Intake, collect
 from grading.nbgrader_settings import write_config
+from grading.term.adjustments import COLUMNS, read_adjustments
+from grading.term.adoption import open_term
+from grading.term.grades import Term
+from grading.term.grading_uploads import grade_uploads
+from grading.term.people import People
+from grading.term.receiving import receive
+from grading.term.reports import write_reports
+from grading.term.rules import read_rules
+from grading.term.settling import settle
 from grading.worker.self_test import require_confinement
 from grading.workspace import Workspace
-
-_FACTS = ("name", "problem", "notes", "kept_previous")
 
 
 @dataclass(frozen=True)
 class Run:
-    """What one run did. `graded` leaves out the submissions that had not changed."""
+    """What one run did. `graded` leaves out the notebooks that had met their tests already."""
 
     workspace: Workspace
+    lessons: Mapping[str, Lesson]
     intake: Intake
+    uploads: Sequence[int]
     graded: int
+    term: Term
 
 
-def grade_class(source: Path, out: Path, course: Path, jobs: int = 1, confined: bool = True) -> Run:
-    """Grade the folder or zip `source` into `out`, beside whatever was graded there before."""
-    workspace, known = Workspace(out), lessons(course)
-    _check_paths(source.resolve(), workspace.out, course.resolve(), known)
+def grade_class(
+    source: Path,
+    out: Path,
+    course: Path,
+    jobs: int = 1,
+    confined: bool = True,
+    wanted: Sequence[str] = (),
+    regrade: bool = False,
+) -> Run:
+    """Add the folder or zip `source`, a download for the `wanted` lessons, to the term in `out`."""
+    workspace, found = Workspace(out), lessons(course)
+    _check_paths(source.resolve(), workspace.out, course.resolve(), found)
+    known = {lesson.name: lesson for lesson in found}
+    wanted = [lesson_called(name, known) for name in wanted]
+    # A slip in one of these is better told before the grading than after it.
+    read_adjustments(workspace.adjustments, known, read_rules(course, known))
     if confined:
-        require_confinement(source, out, *(path for x in known for path in (x.folder, x.path)))
+        require_confinement(source, out, *(path for x in found for path in (x.folder, x.path)))
     with workspace.locked():
         write_config(workspace, course)
-        intake = _take_in(source, workspace, known)
-        graded = _grade(workspace, known, jobs, confined)
-        write_tables(workspace)
-        write_pages(workspace)
-    return Run(workspace, intake, graded)
+        open_term(workspace, known)
+        intake, uploads = _take_in(source, workspace, known, wanted)
+        graded = grade_uploads(workspace, known, jobs, confined, regrade)
+        settle(workspace, known)
+        if not workspace.adjustments.exists():
+            write_csv(workspace.adjustments, [COLUMNS])
+        return Run(workspace, known, intake, uploads, graded, write_reports(workspace, known))
 
 
 def _check_paths(source: Path, out: Path, course: Path, known: Sequence[Lesson]) -> None:
@@ -64,14 +78,18 @@ def _check_paths(source: Path, out: Path, course: Path, known: Sequence[Lesson])
         )
     if not source.exists():
         raise Refusal(f"There is no folder or zip {source}.")
-    written = (out / name for name in (".intake", "submitted", "autograded", "feedback"))
+    written = (out / name for name in (".intake", "uploads", "submitted", "autograded", "feedback"))
     if out in (course, source) or any(map(source.is_relative_to, written)):
         raise Refusal(f"Grading into {out} would change your originals. Choose another --out.")
 
 
-def _take_in(source: Path, workspace: Workspace, known: Sequence[Lesson]) -> Intake:
+def _take_in(
+    source: Path, workspace: Workspace, known: Mapping[str, Lesson], wanted: Sequence[str]
+) -> tuple[Intake, list[int]]:
     work = workspace.out / ".intake"
-    intake = collect(source, work, known)
+    with opened(workspace.db_url) as book:
+        students = People(book).names
+    intake = collect(source, work, list(known.values()), wanted, students)
     write_csv(workspace.out / "ignored.csv", [("file", "why"), *map(astuple, intake.ignored)])
     if not intake.submissions:
         raise Refusal(
@@ -79,63 +97,8 @@ def _take_in(source: Path, workspace: Workspace, known: Sequence[Lesson]) -> Int
             f"it. What was passed over is listed in {workspace.out / 'ignored.csv'}."
         )
     with opened(workspace.db_url) as book:
-        book.create()
-        for submission in intake.submissions:
-            book.forget_unplaced(submission.student)
-        recognised = any(submission.lesson for submission in intake.submissions)
-        for submission in intake.submissions:
-            if not recognised:
-                # With no other clue, it is a second try at the one lesson handed in before.
-                earlier = list(book.keys(student=submission.student))
-                if len(earlier) == 1:
-                    submission = replace(submission, lesson=earlier[0][1])
-            _receive(submission, workspace, book)
+        uploads = receive(book, People(book), workspace, known, intake, source.name, wanted)
+        for name in {row.lesson for row in book.columns(UPLOADS, "lesson")} & known.keys():
+            book.enter_lesson(known[name])
     shutil.rmtree(work, ignore_errors=True)
-    return intake
-
-
-def _receive(submission: Submission, workspace: Workspace, book: Book) -> None:
-    """An unreadable upload leaves the earlier one where it is."""
-    if submission.lesson and not submission.problem:
-        path = workspace.submitted(submission.student, submission.lesson)
-        write_atomically(path, json.dumps(submission.notebook()))
-    facts = {fact: getattr(submission, fact) for fact in _FACTS}
-    book.receive(submission.student, submission.lesson or "", **facts)
-
-
-def _grade(workspace: Workspace, known: Sequence[Lesson], jobs: int, confined: bool) -> int:
-    """Everything ever handed in is looked at, so a changed test reaches earlier downloads too."""
-    workspace.error_log.unlink(missing_ok=True)
-    tasks = []
-    with opened(workspace.db_url) as book:
-        for lesson in known:
-            if keys := book.keys(lesson=lesson.name):
-                book.enter_lesson(lesson)
-                tasks += _pending(Judge(lesson, workspace, confined), keys)
-    with closing(judged(tasks, jobs)) as finished:
-        for task, sheet in tqdm(finished, "Grading", len(tasks), unit="notebook", disable=None):
-            lesson = task.judge.lesson
-            text = json.dumps(autograded_notebook(lesson, sheet), indent=1)
-            write_atomically(workspace.autograded(task.student, lesson.name), text)
-            with opened(workspace.db_url) as book:
-                is_doubtful = any(verdict.doubt for verdict in sheet.verdicts.values())
-                book.save(task.student, lesson, sheet, task.key + _installed() * is_doubtful)
-    return len(tasks)
-
-
-def _pending(judge: Judge, keys: dict[tuple[str, str], str]) -> list[Task]:
-    workspace, lesson, tasks = judge.workspace, judge.lesson.name, []
-    for student in workspace.students(lesson):
-        text = workspace.submitted(student, lesson).read_bytes()
-        key = hashlib.sha256(judge.version + text).hexdigest()
-        is_current = keys.get((student, lesson)) in (key, key + _installed())
-        if not is_current or not workspace.autograded(student, lesson).exists():
-            tasks.append(Task(student, judge, key))
-    return tasks
-
-
-@cache
-def _installed() -> str:
-    """Part of the key of a doubtful grade, whose cure may be another Python or one more module."""
-    packages = (path.name for folder in sys.path for path in Path(folder).glob("*.dist-info"))
-    return hashlib.sha256(" ".join([sys.version, *sorted(packages)]).encode()).hexdigest()
+    return intake, uploads

@@ -2,30 +2,38 @@
 
 import argparse
 import os
-import shlex
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bandit_utils.guards.files import write_atomically
 from grading.errors import Refusal
 from grading.intake.names import printable
+from grading.worker.fork_client import ForkServer
+from grading.workspace import add_out_option
 
 if TYPE_CHECKING:
     from grading.pipeline import Run
-
-_LISTED = 20
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser = subparsers.add_parser(
         "run",
         help="grade a folder or a zip of submissions",
-        description="Grade a folder of <student>/<notebook>, or an LMS's zip. Run it again after "
-        "an interruption, a late submission or a changed test: marks and finished work are kept.",
+        description="Add a folder of <student>/<notebook>, or an LMS's zip, to the term. Run it "
+        "again after an interruption or a changed test: no upload or mark is ever replaced.",
     )
     parser.add_argument("submissions", type=Path, metavar="SUBMISSIONS")
+    add_out_option(parser)
     parser.add_argument(
-        "--out", type=Path, default=Path("graded"), metavar="DIR", help="default: graded"
+        "--lesson",
+        action="append",
+        default=[],
+        metavar="L",
+        help="what the download is for; other lessons in it are held (may be repeated)",
+    )
+    parser.add_argument(
+        "--regrade", action="store_true", help="grade everything again, even if no test has changed"
     )
     parser.add_argument(
         "--jobs",
@@ -58,38 +66,54 @@ def _positive(text: str) -> int:
 def _run(args: argparse.Namespace) -> int:
     if os.name != "posix":
         raise Refusal("Grading does not run on Windows itself. Run it in WSL2 or in a container.")
+    ForkServer.shared(not args.unconfined)  # It gets ready meanwhile.
     from grading.pipeline import grade_class  # Seconds of imports, which --help can do without.
 
-    run = grade_class(args.submissions, args.out, args.course, args.jobs, not args.unconfined)
+    run = grade_class(
+        args.submissions,
+        args.out,
+        args.course,
+        args.jobs,
+        not args.unconfined,
+        args.lesson,
+        args.regrade,
+    )
     return summarise(run)
 
 
 def summarise(run: "Run") -> int:
     """Print what a person must do next. The exit status is 1 if the grader itself failed."""
-    from grading.gradebook.results import read_results
+    from grading.term import summary
 
-    out = run.workspace.out
-    doubtful = {(s.student, s.lesson) for s in run.intake.submissions if s.needs_person}
-    statuses: Counter[str] = Counter()
-    unmarked, unusual = 0, []
-    for result in read_results(run.workspace.db_url):
-        statuses[result.status] += 1
-        unmarked += sum(written.score is None for written in result.written)
-        if result.is_unusual or (result.student, result.lesson) in doubtful:
-            who = " ".join([result.student, result.lesson]).strip()
-            unusual.append(f"  {who} ({result.status}): {'; '.join(result.notes)}")
+    out, term = run.workspace.out, run.term
+    results = [r for key, r in sorted(term.results.items()) if term.holders[key] == r.student]
+    statuses = Counter(result.status for result in results)
     tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     print(f"Notebooks graded in this run: {run.graded}. In the gradebook: {tally}.")
-    if unmarked:
-        where = "" if out == Path("graded").resolve() else f" --out {shlex.quote(str(out))}"
-        print(f"Written answers to mark: {unmarked}. Open them with: bandit-grade mark{where}")
-    if unusual:
-        print(f"These need a person ({len(unusual)}):")
-        for line in unusual[:_LISTED]:
-            print(printable(line))
-        if len(unusual) > _LISTED:
-            print("  The rest are in the notes of grades.csv.")
+    if unmarked := sum(written.score is None for result in results for written in result.written):
+        mark = summary.command(run.workspace, "mark")
+        print(f"Written answers to mark: {unmarked}. Open them with: {mark}")
+    summary.print_changes(run.workspace)
+    summary.print_held(run.workspace, run.lessons, set(run.uploads))
+    submissions = run.intake.submissions
+    doubts = dict.fromkeys(each.owner.doubt for each in submissions if each.owner.doubt)
+    asked = [
+        f"{each.owner.student} {each.lesson or ''}: {question}"
+        for each in submissions
+        for question in each.questions
+    ]
+    unusual = [
+        f"{f'{r.student} {r.lesson}'.strip()} ({r.status}): {'; '.join(r.notes)}"
+        for r in results
+        if r.is_unusual
+    ]
+    lines = [*summary.questions(term), *doubts, *asked, *unusual]
+    lines += summary.returns(run.workspace, set(run.uploads))
+    write_atomically(out / "attention.txt", "".join(f"{printable(line)}\n" for line in lines))
+    summary.print_list("These need a person", lines, "attention.txt")
     if run.intake.ignored:
         print(f"Files passed over: {len(run.intake.ignored)}, listed in {out / 'ignored.csv'}.")
-    print(f"Grades are in {out / 'grades.csv'}, with feedback/ and report.html beside it.")
+    print(
+        f"Grades are in {out / 'grades.csv'}, with term.csv, feedback/ and report.html beside it."
+    )
     return int("grader_error" in statuses)

@@ -1,5 +1,6 @@
 """The output folder. It is an nbgrader course root, so nbgrader's own commands work in it."""
 
+import argparse
 import os
 import secrets
 from collections.abc import Iterator
@@ -42,16 +43,18 @@ class Workspace:
     def remember_course(self, course: Path) -> None:
         write_atomically(self.out / "course-path", str(course.resolve()))
 
+    @property
+    def adjustments(self) -> Path:
+        return self.out / "adjustments.csv"
+
+    def upload(self, content: str) -> Path:
+        return self.out / "uploads" / f"{content}.ipynb"
+
     def submitted(self, student: str, lesson: str) -> Path:
         return self.out / "submitted" / student / lesson / f"{lesson}.ipynb"
 
     def autograded(self, student: str, lesson: str) -> Path:
         return self.out / "autograded" / student / lesson / f"{lesson}.ipynb"
-
-    def students(self, lesson: str) -> list[str]:
-        """Everyone who has ever handed in a readable notebook of `lesson`."""
-        names = (folder.name for folder in self.out.glob("submitted/*"))
-        return sorted(name for name in names if self.submitted(name, lesson).is_file())
 
     def secret(self) -> str:
         """The seed of the hidden tests. It is made on first use, and only its owner can read it."""
@@ -77,3 +80,9 @@ class Workspace:
                 ) from None
             os.register_at_fork(after_in_child=file.close)  # A job must not keep it either.
             yield
+
+
+def add_out_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--out", type=Path, default=Path("graded"), metavar="DIR", help="default: graded"
+    )

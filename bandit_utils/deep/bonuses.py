@@ -103,7 +103,7 @@ class PseudoCountStub(Bonus):
 
 
 class PredictionBonus(Bonus):
-    """PlayLoop the errors that `surprise` returns into bonuses from 0 to 1.
+    """Turn the errors that `surprise` returns into bonuses from 0 to 1.
 
     An error e earns e / (1 + e). `surprise` gets pictures from which the run's mean picture so
     far has been taken, since the walls would otherwise drown the few pixels that change.

@@ -14,10 +14,9 @@ from bandit_utils.guards.files import write_atomically
 from bandit_utils.launcher.saving import save_open_notebooks
 from bandit_utils.launcher.work import Work, find_work
 from bandit_utils.notebook.answers import Finding
-from bandit_utils.notebook.catalog import StudentCopy, installed_lessons
+from bandit_utils.notebook.catalog import installed_lessons, lesson_called
 from bandit_utils.notebook.loading import SavedNotebook
 from bandit_utils.notebook.side_files import files_beside
-from bandit_utils.notebook.start_page import number_of
 
 ARCHIVE = "hand-in.zip"
 _UNSAVED = (
@@ -57,7 +56,7 @@ def _pack(work: Work, archive: zipfile.ZipFile) -> None:
 def _review(wanted: Sequence[int | str]) -> list[Work]:
     """Show the table of progress, a row at a time. Return the notebooks that it is about."""
     lessons = installed_lessons()
-    names = {_lesson_called(word, lessons) for word in wanted}
+    names = {lesson_called(word, [lesson.name for lesson in lessons]) for word in wanted}
     notes = "" if save_open_notebooks() else _UNSAVED
     found, unreadable = find_work(lessons, Path())
     for path in unreadable:
@@ -77,15 +76,6 @@ def _review(wanted: Sequence[int | str]) -> list[Work]:
             rows.append(_row("td", lesson.name, "", "", "Not begun."))
     view.update(_table(notes, rows))
     return begun
-
-
-def _lesson_called(word: int | str, lessons: Sequence[StudentCopy]) -> str:
-    stem = Path(str(word).strip().lower()).stem.lstrip("0")
-    for name in (lesson.name for lesson in lessons):
-        if stem in (number_of(name), name.lstrip("0"), name.partition("_")[2]):
-            return name
-    numbers = ", ".join(number_of(lesson.name) for lesson in lessons)
-    raise BadArgument(f"There is no lesson {word!r:.60}. Give numbers from: {numbers}.")
 
 
 def _lesson_row(copies: Sequence[Work], findings: Sequence[Finding]) -> str:

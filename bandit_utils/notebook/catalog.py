@@ -2,10 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from bandit_utils.errors import BadArgument
 from bandit_utils.notebook.cells import Cell, cells_of
 from bandit_utils.notebook.outline import Outline
 from bandit_utils.notebook.recognition import Recogniser
@@ -60,6 +61,20 @@ def lesson_notebooks(folder: Path) -> dict[str, Path]:
     """Each `<lesson>/<lesson>.ipynb` in a folder, by lesson, in the order of the course."""
     paths = sorted(folder.glob("*/*.ipynb"))
     return {path.stem: path for path in paths if path.stem == path.parent.name}
+
+
+def number_of(lesson: str) -> str:
+    """The "4" of "04_ucb1"."""
+    return lesson.partition("_")[0].lstrip("0")
+
+
+def lesson_called(word: int | str, lessons: Collection[str]) -> str:
+    """The lesson that someone means by its number, its name or its file."""
+    stem = Path(str(word).strip().lower()).stem.lstrip("0")
+    for name in lessons:
+        if stem in (number_of(name), name.lower().lstrip("0"), name.lower().partition("_")[2]):
+            return name
+    raise BadArgument(f"There is no lesson {word!r:.60}. There are: {', '.join(lessons)}.")
 
 
 def lesson_of(cells: Sequence[Cell], lessons: Sequence[StudentCopy]) -> StudentCopy | None:

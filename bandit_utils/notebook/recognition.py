@@ -17,6 +17,7 @@ class Recogniser:
 
     def __init__(self, lessons: Mapping[str, Sequence[Cell]]) -> None:
         signs = {name: _signs(cells) for name, cells in lessons.items()}
+        self._checks = {name: {x for kind, x in signs[name] if kind == "check"} for name in signs}
         seen = Counter(sign for found in signs.values() for sign in found)
         self._lesson_of = {
             sign: name for name, found in signs.items() for sign in found if seen[sign] == 1
@@ -24,6 +25,12 @@ class Recogniser:
 
     def by_content(self, cells: Sequence[Cell]) -> str | None:
         return self._vote(_signs(cells))
+
+    def all_in(self, cells: Sequence[Cell]) -> list[str]:
+        """A notebook also holds each other lesson of which it has most of the checks."""
+        found = {call.exercise for cell in cells for call in cell.check_calls}
+        whole = {name for name, own in self._checks.items() if 2 * len(own & found) > len(own)}
+        return sorted(whole | {name for name in [self.by_content(cells)] if name})
 
     def by_remains(self, data: bytes) -> str | None:
         """The lesson of a notebook that no longer parses."""

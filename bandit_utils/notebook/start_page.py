@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Sequence
 
-from bandit_utils.notebook.catalog import StudentCopy
+from bandit_utils.notebook.catalog import StudentCopy, number_of
 
 START_PAGE = "start.ipynb"
 _TABLE_CELL = "table-of-lessons"
@@ -37,8 +37,3 @@ def lesson_table(lessons: Sequence[StudentCopy], link: Callable[[StudentCopy], s
             f"| {len(lesson.outline.exercises)} | {first} |"
         )
     return "\n".join(rows)
-
-
-def number_of(lesson: str) -> str:
-    """The "4" of "04_ucb1"."""
-    return lesson.partition("_")[0].lstrip("0")

@@ -1,15 +1,15 @@
 """Made-up students, whose answers are taken from the checkout: this package holds none."""
 
 import csv
-import io
 import json
 import re
-import zipfile
 from collections.abc import Mapping
+from itertools import count
 from pathlib import Path
 
 from grading.course import Lesson
 from grading.edition.student_copy import student_copy
+from grading.lms.feedback_zip import zipped
 from grading.oracles.corpus import samples
 
 _DELIMITER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
@@ -77,28 +77,46 @@ def made_up_class(
     return uploads
 
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
+def second_week(earlier: Lesson, lesson: Lesson) -> dict[str, dict[str, bytes]]:
+    """As `hand_in()` packs them: the new lesson, and the earlier one as it is by now."""
+    old, new = Copy(earlier), Copy(lesson)
+    pairs = {
+        "Okafor, Ada": (old.solved, new.solved),
+        "Núñez, José": (old.solved, new.mistaken(0, every=2)),  # He has mended week 1 since.
+        "Li, Wei": (old.mistaken(0, every=2), new.mistaken(0, every=1)),
+    }
+    return {
+        student: {
+            "hand-in.zip": zipped(
+                {earlier.path.name: old.filled(a), lesson.path.name: new.filled(b)}
+            )
+        }
+        for student, (a, b) in pairs.items()
+    }
 
 
 def write_as_canvas(
-    uploads: Mapping[str, Mapping[str, bytes]], lesson: str, download: Path, gradebook: Path
-) -> None:
-    """Write the zip of submissions and the gradebook as Canvas would export them."""
-    files: dict[str, bytes] = {}
+    weeks: Mapping[str, Mapping[str, Mapping[str, bytes]]], folder: Path, gradebook: Path
+) -> list[Path]:
+    """Write each lesson's zip of submissions, and the gradebook, as Canvas would export them."""
+    students = dict.fromkeys(student for uploads in weeks.values() for student in uploads)
+    ids = {student: id for id, student in enumerate(students, 101)}
+    logins = {student: student.replace(", ", "").lower() for student in students}
+    downloads, attachments = [], count(9000)
+    for week, uploads in enumerate(weeks.values(), 1):
+        files = {
+            f"{logins[student]}_{ids[student]}_{next(attachments)}_{name}": data
+            for student, own in uploads.items()
+            for name, data in own.items()
+        }
+        downloads.append(folder / f"demo-week-{week}.zip")
+        downloads[-1].write_bytes(zipped(files))
+    titles = [f"{lesson} ({number})" for number, lesson in enumerate(weeks, 1)]
     rows = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", f"{lesson} (1)"],
-        ["    Points Possible", "", "", "", "", "100.00"],
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles],
+        ["    Points Possible", "", "", "", "", *["100.00"] * len(weeks)],
+        *([x, str(ids[x]), "", logins[x], "Bandits", *[""] * len(weeks)] for x in students),
     ]
-    for id, (student, own) in enumerate(uploads.items(), 101):
-        login = student.replace(", ", "").lower()
-        rows.append([student, str(id), "", login, "Bandits", ""])
-        for name, data in own.items():
-            files[f"{login}_{id}_{9000 + len(files)}_{name}"] = data
-    download.write_bytes(zipped(files))
     with gradebook.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)
+    return downloads

@@ -85,9 +85,9 @@ class LessonSummary:
         ]
 
 
-def class_report(results: Iterable[LessonResult]) -> str:
+def class_report(results: Iterable[LessonResult], title: str = "") -> str:
     lessons: dict[str, LessonSummary] = defaultdict(LessonSummary)
     for result in results:
         lessons[result.lesson].add(result)
     unplaced = lessons.pop("", LessonSummary()).statuses.total()
-    return render("report.html", lessons=sorted(lessons.items()), unplaced=unplaced)
+    return render("report.html", lessons=sorted(lessons.items()), unplaced=unplaced, title=title)

@@ -1,30 +1,48 @@
 """The pages of an output folder: each student's feedback, and the class report."""
 
-from collections.abc import Iterable
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
 
 from bandit_utils.guards.files import write_atomically
 from grading.feedback.page import feedback_page
 from grading.feedback.report import class_report
-from grading.gradebook.results import LessonResult, read_results
+from grading.gradebook.results import LessonResult
 from grading.workspace import Workspace
 
 _UNREADABLE = "unreadable.html"  # The page for a file that belongs to no known lesson.
 
 
-def write_pages(workspace: Workspace) -> None:
-    """Bring every page up to date with the gradebook, holding one result at a time."""
-    for path in workspace.out.glob(f"feedback/*/{_UNREADABLE}"):
-        path.unlink()  # The student may have handed in a readable file since.
-    results = read_results(workspace.db_url)
-    write_report(workspace, (write_feedback(workspace, result) for result in results))
+def page_path(workspace: Workspace, student: str, lesson: str) -> Path:
+    """Where nbgrader would write it."""
+    name = f"{lesson}/{lesson}.html" if lesson else _UNREADABLE
+    return workspace.out / "feedback" / student / name
 
 
-def write_feedback(workspace: Workspace, result: LessonResult) -> LessonResult:
-    """Write the page where nbgrader would, and pass the result on."""
-    name = f"{result.lesson}/{result.lesson}.html" if result.lesson else _UNREADABLE
-    write_atomically(workspace.out / "feedback" / result.student / name, feedback_page(result))
-    return result
+def write_pages(
+    workspace: Workspace,
+    results: Sequence[LessonResult],
+    reported: Sequence[LessonResult],
+    title: str,
+) -> None:
+    """A page for each result, and a report on the `reported` ones.
 
-
-def write_report(workspace: Workspace, results: Iterable[LessonResult]) -> None:
-    write_atomically(workspace.out / "report.html", class_report(results))
+    A term has thousands of pages, so each is written only if what it shows has changed.
+    """
+    index = workspace.cache / "pages.json"
+    earlier = json.loads(index.read_bytes()) if index.exists() else {}
+    makers = sorted(p for p in Path(__file__).parent.rglob("*") if p.suffix in (".py", ".html"))
+    form = hashlib.sha256(b"".join(path.read_bytes() for path in makers)).digest()
+    pages = {}
+    for result in results:
+        path = page_path(workspace, result.student, result.lesson)
+        name = path.relative_to(workspace.out).as_posix()
+        pages[name] = hashlib.sha256(form + repr(result).encode()).hexdigest()
+        if pages[name] != earlier.get(name) or not path.exists():
+            write_atomically(path, feedback_page(result))
+    unplaced = workspace.out.glob(f"feedback/*/{_UNREADABLE}")
+    for name in {*earlier, *(p.relative_to(workspace.out).as_posix() for p in unplaced)} - {*pages}:
+        (workspace.out / name).unlink(missing_ok=True)
+    write_atomically(index, json.dumps(pages))
+    write_atomically(workspace.out / "report.html", class_report(reported, title))

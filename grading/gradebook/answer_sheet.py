@@ -1,7 +1,7 @@
 """An answer sheet: all that is taken from a submission, and what the judge made of it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 
@@ -54,9 +54,12 @@ class Written:
 
 @dataclass(frozen=True)
 class AnswerSheet:
+    """`points` is what each test cell and question was worth when the sheet came to count."""
+
     answers: Sequence[Answer]
     written: Sequence[Written]
     notes: Sequence[str]
+    points: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
@@ -67,7 +70,30 @@ class AnswerSheet:
             )
             for a in data["answers"]
         ]
-        return cls(answers, [Written(**w) for w in data["written"]], data["notes"])
+        return cls(
+            answers, [Written(**w) for w in data["written"]], data["notes"], data.get("points", {})
+        )
+
+    def worth(self, points: Mapping[str, float]) -> Self:
+        """The sheet with these points, and without whatever has none."""
+        answers = [
+            replace(answer, verdicts={t: v for t, v in answer.verdicts.items() if t in points})
+            for answer in self.answers
+        ]
+        kept = replace(self, answers=answers, written=[w for w in self.written if w.id in points])
+        return replace(kept, points={cell: points[cell] for cell in kept.marked})
+
+    @property
+    def parts(self) -> list[Answer | Written]:
+        return [*self.answers, *self.written]
+
+    @property
+    def scores(self) -> dict[str, float | None]:
+        """Points need an explicit pass. A written answer is 0 if it is blank, and else unknown."""
+        scores: dict[str, float | None] = {w.id: None if w.text else 0.0 for w in self.written}
+        for test, verdict in self.verdicts.items():
+            scores[test] = {"passed": self.points[test], "failed": 0.0}.get(verdict.outcome)
+        return scores
 
     @property
     def verdicts(self) -> dict[str, Verdict]:

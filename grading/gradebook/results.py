@@ -5,10 +5,12 @@ A score of None is unknown, which is never the same as 0.
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from grading.gradebook.answer_sheet import Answer, AnswerSheet, Verdict
-from grading.gradebook.book import RECORDS, Book, opened
+from grading.gradebook.book import Book, opened
+from grading.gradebook.schema import RECORDS, STANDINGS
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,10 @@ class WrittenResult:
 
 @dataclass(frozen=True)
 class LessonResult:
-    """`status` is graded, needs_manual, unreadable, kept_previous or grader_error."""
+    """`status` is graded, needs_manual, held, unreadable, kept_previous or grader_error.
+
+    `adjustments` are pairs of words for the student and points, which may be negative or 0.
+    """
 
     student: str
     name: str
@@ -55,12 +60,14 @@ class LessonResult:
     manual_score: float | None = None
     manual_max: float | None = None
     has_stale_mark: bool = False
+    adjustments: Sequence[tuple[str, float]] = ()
+    excused: bool = False
 
     @property
     def is_unusual(self) -> bool:
         """Whether it asks more of a person than the marking of written answers."""
         if self.status != "needs_manual":
-            return self.status != "graded"
+            return self.status not in ("graded", "held")
         return self.auto_score is None or self.has_stale_mark
 
 
@@ -68,51 +75,65 @@ def total_points(result: LessonResult) -> float | None:
     """None until every part has a score, so that half a grade is never taken for the whole."""
     if result.auto_score is None or result.manual_score is None:
         return None
-    return result.auto_score + result.manual_score
+    return max(0, result.auto_score + result.manual_score + sum(x for _, x in result.adjustments))
 
 
 def full_marks(result: LessonResult) -> float:
     return (result.auto_max or 0) + (result.manual_max or 0)
 
 
+def grade_of(result: LessonResult) -> dict[str, float | None]:
+    """What the log of changes keeps of a result."""
+    scores = {"auto": result.auto_score, "manual": result.manual_score}
+    return scores | {"total": total_points(result), "maximum": full_marks(result)}
+
+
 def read_results(
     db_url: str, lesson: str | None = None, student: str | None = None
-) -> Iterator[LessonResult]:
-    """Sorted by student and lesson. They are read one by one, with no lock held in between."""
+) -> list[LessonResult]:
     wanted = {"lesson": lesson, "student": student}
     with opened(db_url) as book:
-        keys = book.keys(**{column: v for column, v in wanted.items() if v is not None})
-    for who, which in sorted(keys):
-        with opened(db_url) as book:
-            found = [_result(book, row) for row in book.rows(RECORDS, student=who, lesson=which)]
-        yield from found
+        return results_in(book, **{column: v for column, v in wanted.items() if v is not None})
 
 
-def _result(book: Book, record: Any) -> LessonResult:
-    cells = book.cells(record.lesson, "GradeCell")
-    worth = {
-        kind: sum(c.max_score for c in cells.values() if c.cell_type == kind) if cells else None
-        for kind in ("code", "markdown")
-    }
-    result = LessonResult(
-        *(record.student, record.name, record.lesson, "unreadable"),
-        notes=tuple(filter(None, [record.problem, *record.notes])),
-        auto_max=worth["code"],
-        manual_max=worth["markdown"],
-    )
-    if not record.sheet and record.problem:
-        return result
-    sheet = AnswerSheet.from_dict(record.sheet) if record.sheet else None
-    grades = book.marks("grade", cells, record.submission_id)
-    if sheet is None or not grades.keys() >= sheet.marked.keys():
-        notes = (*result.notes, "grading did not finish: run it again")
-        return replace(result, status="grader_error", notes=notes)
+def results_in(book: Book, **where: str) -> list[LessonResult]:
+    """Sorted by student and lesson."""
+    records = sorted(book.rows(RECORDS, **where), key=lambda row: (row.student, row.lesson))
+    only = records[0].submission_id if len(records) == 1 else None
+    grades, comments = book.marks("grade", only), book.marks("comment", only)
+    # nbgrader's own commands may read a gradebook of version 1 before it has been migrated.
+    rows = book.rows(STANDINGS, **where) if book.has(STANDINGS) else []
+    standings = {(row.student, row.lesson): row for row in rows}
+    cells = cache(lambda lesson: book.cells(lesson, "GradeCell"))
+    results = []
+    for record in records:
+        id = record.submission_id
+        result = _result(record, cells(record.lesson), grades[id], comments[id])
+        if standing := standings.get((record.student, record.lesson)):
+            adjustments = tuple(map(tuple, standing.adjustments))
+            result = replace(result, adjustments=adjustments, excused=standing.excused)
+        results.append(result)
+    return results
 
-    solutions = book.cells(record.lesson, "SolutionCell")
-    comments = book.marks("comment", solutions, record.submission_id)
+
+def _result(
+    record: Any, cells: Mapping[str, Any], grades: Mapping[str, Any], comments: Mapping[str, Any]
+) -> LessonResult:
+    status = "unreadable" if record.problem else "held"
+    notes = tuple(filter(None, [record.problem, *record.notes]))
+    result = LessonResult(record.student, record.name, record.lesson, status, notes)
+    if not record.sheet:
+        auto_max, manual_max = (
+            sum(c.max_score for c in cells.values() if c.cell_type == kind) if cells else None
+            for kind in ("code", "markdown")
+        )
+        return replace(result, auto_max=auto_max, manual_max=manual_max)
+
+    sheet = AnswerSheet.from_dict(record.sheet)
+    sheet = sheet.worth(sheet.points or {name: cell.max_score for name, cell in cells.items()})
     said = {name: row.manual_comment for name, row in comments.items() if row.manual_comment}
-    scores = {name: _score(grade) for name, grade in grades.items()}
-    points = {name: cell.max_score for name, cell in cells.items()}
+    scores = {name: _score(auto, grades.get(name)) for name, auto in sheet.scores.items()}
+    points = sheet.points
     exercises = tuple(_exercise(a, scores, points, said.get(a.id, "")) for a in sheet.answers)
     written = tuple(
         WrittenResult(
@@ -120,18 +141,21 @@ def _result(book: Book, record: Any) -> LessonResult:
         )
         for w in sheet.written
     )
-    tasks = list(_tasks(record, sheet, grades))
+    stale = [name for name in record.recheck if name in grades and grades[name].needs_manual_grade]
+    tasks = list(_tasks(record, sheet, scores, stale))
     statuses = {status for status, _ in tasks}
     urgent = (s for s in ("grader_error", "kept_previous", "needs_manual") if s in statuses)
     return replace(
         result,
         status=next(urgent, "graded"),
         notes=tuple(dict.fromkeys([*result.notes, *(note for _, note in tasks), *sheet.notes])),
-        has_stale_mark=any(grades[name].needs_manual_grade for name in record.recheck),
+        has_stale_mark=bool(stale),
         exercises=exercises,
         written=written,
         auto_score=_total(exercise.score for exercise in exercises),
+        auto_max=sum(exercise.max_score for exercise in exercises),
         manual_score=_total(answer.score for answer in written),
+        manual_max=sum(answer.max_score for answer in written),
     )
 
 
@@ -155,12 +179,14 @@ def _exercise(
     )
 
 
-def _tasks(record: Any, sheet: AnswerSheet, grades: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+def _tasks(
+    record: Any, sheet: AnswerSheet, scores: Mapping[str, float | None], stale: Sequence[str]
+) -> Iterator[tuple[str, str]]:
     """What a person should know or do, each with the status that it calls for."""
     if record.problem or record.kept_previous:
         yield "kept_previous", "the latest upload is unreadable, so an earlier one counts"
     for answer in sheet.answers:
-        open_tests = (v for test, v in answer.verdicts.items() if _score(grades[test]) is None)
+        open_tests = (v for test, v in answer.verdicts.items() if scores[test] is None)
         for verdict in open_tests:
             if verdict.outcome == "stalled":
                 yield "needs_manual", f"{answer.id}: sleeps or deadlocks, so give it a mark"
@@ -169,16 +195,15 @@ def _tasks(record: Any, sheet: AnswerSheet, grades: Mapping[str, Any]) -> Iterat
             else:
                 yield "grader_error", f"{answer.id}: the grader failed, see grader-errors.log"
     for written in sheet.written:
-        if _score(grades[written.id]) is None:
+        if scores[written.id] is None:
             yield "needs_manual", f"{written.id}: not marked yet"
-    for name in record.recheck:
-        if grades[name].needs_manual_grade:
-            yield "needs_manual", f"{name}: changed since it was marked, so look at it again"
+    for name in stale:
+        yield "needs_manual", f"{name}: changed since it was marked, so look at it again"
 
 
-def _score(grade: Any) -> float | None:
-    base = grade.auto_score if grade.manual_score is None else grade.manual_score
-    return None if base is None else base + (grade.extra_credit or 0)
+def _score(auto: float | None, grade: Any) -> float | None:
+    base = auto if grade is None or grade.manual_score is None else grade.manual_score
+    return None if base is None else base + ((grade and grade.extra_credit) or 0)
 
 
 def _total(scores: Iterable[float | None]) -> float | None:

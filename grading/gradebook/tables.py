@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bandit_utils.guards.files import write_atomically
-from grading.gradebook.results import LessonResult, read_results
+from grading.gradebook.results import LessonResult, total_points
 from grading.workspace import Workspace
 
 _GRADES = [
@@ -18,19 +18,19 @@ _GRADES = [
     "manual_score",
     "manual_max",
     "notes",
+    "total",
 ]
 _EXERCISES = ["student", "lesson", "exercise", "score", "max_score", "message"]
 
 Row = Sequence[str | float | None]
 
 
-def write_tables(workspace: Workspace, results: Iterable[LessonResult] | None = None) -> None:
-    """A caller that holds all the results already may pass them."""
+def write_tables(workspace: Workspace, results: Iterable[LessonResult]) -> None:
     grades: list[Row] = [_GRADES]
     exercises: list[Row] = [_EXERCISES]
-    for r in read_results(workspace.db_url) if results is None else results:
+    for r in results:
         scores = r.auto_score, r.auto_max, r.manual_score, r.manual_max
-        grades.append([r.student, r.lesson, r.status, *scores, "; ".join(r.notes)])
+        grades.append([r.student, r.lesson, r.status, *scores, "; ".join(r.notes), total_points(r)])
         exercises += [
             [r.student, r.lesson, e.id, e.score, e.max_score, e.summary] for e in r.exercises
         ]

@@ -1,6 +1,8 @@
 """What a student handed in for one lesson, as intake has stored it: one notebook file."""
 
 import base64
+import hashlib
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +12,9 @@ from bandit_utils.notebook.catalog import METADATA_KEY
 from bandit_utils.notebook.cells import Cell, cells_of
 from bandit_utils.notebook.side_files import Files, used_files
 
-_PROGRAM_OR_DATA = re.compile(r".*\.(py|pyc|npy|npz|pkl|csv|json|toml|yml)|[^.]*", re.I)
+_PROGRAM_OR_DATA = re.compile(
+    r".*\.(py|pyc|npy|npz|pkl|csv|json|toml|yml)|[^.]*|timestamp\.txt", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,12 @@ class HandIn:
         stored = {name: base64.b64decode(text) for name, text in beside.get("files", {}).items()}
         sizes = {name: len(data) for name, data in stored.items()}
         return cls(cells, used_files(cells, sizes, stored.__getitem__), beside.get("documents", []))
+
+
+def work_digest(notebook: Mapping[str, Any]) -> str:
+    """To run a notebook and save it again makes no other work of it."""
+    cells = [(cell.kind, cell.source, cell.attachments) for cell in cells_of(notebook)]
+    return hashlib.sha256(json.dumps([cells, notebook["metadata"]]).encode()).hexdigest()
 
 
 def is_document(name: str) -> bool:

@@ -6,54 +6,83 @@ The outermost name decides, so nothing that a student calls a file can make it s
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
+
+from grading.intake.canvas import readings, settled
 
 Parts = tuple[str, ...]
 # Each file's path below some folder, with the lesson that the file holds, if any.
 Tree = Mapping[Parts, str | None]
 
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-_CANVAS = re.compile(
-    r"(?P<name>.+?)(?P<late>_(?:LATE|late))?_(?P<id>\d+)_(?P<upload>\d+)_(?P<file>.+\.\w+)"
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
+_ILIAS = re.compile(r"(?P<last>[^_]+)_(?P<first>.+)_(?P<login>[^_]+)_(?P<id>\d+)")
+_VERSION = re.compile(
+    r"(first|second|last|final|draft|old|older|new|newer|latest|backup|copy|fixed|alt|neu"
+    r"|(v|ver|version|try|attempt|draft|final)[ _-]?\d+)",
+    re.IGNORECASE,
 )
-_ILIAS = re.compile(r"(?P<last>[^_]+)_(?P<first>.+)_[^_]+_(?P<id>\d+)")
 _TEAM = re.compile(r"Team[_ ]\d+", re.IGNORECASE)
 _CLASS_FOLDER = re.compile(r"(submissions|submitted|abgaben)[\d ()_-]*", re.IGNORECASE)
 _SUFFIX = re.compile(r"\.(zip|ipynb)$", re.IGNORECASE)
+_MOST_VERSIONS = 3  # More folders than that are surely a class.
 _LONGEST_ID = 128  # In bytes. An id becomes the name of a folder.
 
 
 @dataclass(frozen=True)
 class Owner:
+    """A student or a group, as an LMS or a folder presents them. `student` is their id there."""
+
     student: str
     name: str = ""
     file_name: str = ""  # What the student called the file, where the LMS has added to it.
     upload: int = 0  # Higher is later, where the LMS tells.
     notes: tuple[str, ...] = ()
+    system: str = "folder"
+    login: str = ""
+    email: str = ""
+    team: str = ""
+    is_late: bool = False
+    doubt: str = ""  # Another way in which the names could be read.
 
 
-def owners(tree: Tree, lessons: Collection[str]) -> dict[Parts, Owner]:
-    """The owner of each file that has one."""
-    return dict(_assign(tree, lessons))
+def owners(tree: Tree, lessons: Collection[str], known: Collection[str] = ()) -> dict[Parts, Owner]:
+    """The owner of each file that has one. `known` are the ids of the term's students so far."""
+    return dict(_assign(tree, lessons, known))
 
 
-def _assign(tree: Tree, lessons: Collection[str]) -> Iterator[tuple[Parts, Owner]]:
+def _assign(
+    tree: Tree, lessons: Collection[str], known: Collection[str]
+) -> Iterator[tuple[Parts, Owner]]:
     children = _children(tree)
-    named = _named_by_lms(children)
-    only_wrappers = all(
-        _holds_class(below, lessons) and not _named_file_owner(name)
-        for name, below in children.items()
-        if _matters(below)
+    named = _named_by_lms(children, known)
+    folders = {name: below for name, below in children.items() if _matters(below)}
+    # If ann/a and bob/a hold the same lesson, then ann and bob are the students.
+    held = Counter(
+        pair for below in folders.values() for pair in {(p[:1], x) for p, x in below.items() if x}
+    )
+    only_wrappers = max(held.values(), default=0) < 2 and all(
+        _holds_class(below, lessons)
+        and name not in named.keys() - _ilias_owners(children)
+        and name not in known
+        for name, below in folders.items()
     )
     for name, below in children.items():
-        if _is_folder(below) and (
-            only_wrappers or (name not in named and _is_wrapper(name, below, lessons))
-        ):
-            for parts, owner in _assign(below, lessons):
-                yield (name, *parts), owner
-        elif found := named.get(name) or _plain_owner(name, below, lessons):
+        is_clear = name not in named and _is_wrapper(name, below, lessons)
+        if _is_folder(below) and (only_wrappers or is_clear):
+            found = dict(_assign(below, lessons, known))
+            inside = sorted({owner.student for owner in found.values() if owner.system == "folder"})
+            facts: dict[str, Any] = {"team": name} if _TEAM.fullmatch(name) else {}
+            could_be_versions = 1 < len(inside) <= _MOST_VERSIONS
+            if not is_clear and could_be_versions and _children(below).keys() >= set(inside):
+                facts["doubt"] = (
+                    f"{' and '.join(inside)} in {name} were taken for students. If they are "
+                    "versions of one student's work, join them with `bandit-grade identify`"
+                )
+            yield from (((name, *parts), replace(owner, **facts)) for parts, owner in found.items())
+        elif owner := named.get(name) or _plain_owner(name, below, lessons):
             for parts in below:
-                yield (name, *parts), found
+                yield (name, *parts), owner
 
 
 def _children(tree: Tree) -> dict[str, Tree]:
@@ -96,25 +125,36 @@ def _holds_class(tree: Tree, lessons: Collection[str]) -> bool:
     copies = Counter(
         lesson
         for name, below in children.items()
-        if _is_folder(below) and name not in lessons
+        if _is_folder(below) and name not in lessons and not _VERSION.fullmatch(name)
         for lesson in set(below.values())
         if lesson
     )
     return any(count > 1 for count in copies.values())
 
 
-def _named_by_lms(children: Mapping[str, Tree]) -> dict[str, Owner]:
-    named = {name: owner for name in children if (owner := _named_file_owner(name))}
+def _named_by_lms(children: Mapping[str, Tree], known: Collection[str] = ()) -> dict[str, Owner]:
+    named = {
+        name: Owner(match["id"] or "0", match["name"], match["file"], system="Moodle")
+        for name in children
+        if (match := _MOODLE.fullmatch(name))
+    }
+    files = (
+        n for n, below in children.items() if n not in named and (not _is_folder(below) or "." in n)
+    )
+    for name, (best, *others) in settled({name: readings(name) for name in files}, known).items():
+        doubt = others and f"{name} was read as user {best.user}'s, and could be {others[0].user}'s"
+        notes = ("late",) * best.is_late
+        named[name] = Owner(
+            best.user,
+            best.name,
+            best.file,
+            best.attachment,
+            notes,
+            "Canvas",
+            is_late=best.is_late,
+            doubt=doubt or "",
+        )
     return named | _ilias_owners({n: below for n, below in children.items() if n not in named})
-
-
-def _named_file_owner(name: str) -> Owner | None:
-    if match := _MOODLE.fullmatch(name):
-        return Owner(match["id"], match["name"], match["file"])
-    if match := _CANVAS.fullmatch(name):
-        notes = ("late",) if match["late"] else ()
-        return Owner(match["id"], match["name"], match["file"], int(match["upload"]), notes)
-    return None
 
 
 def _ilias_owners(children: Mapping[str, Tree]) -> dict[str, Owner]:
@@ -125,7 +165,12 @@ def _ilias_owners(children: Mapping[str, Tree]) -> dict[str, Owner]:
     if 2 * len(matches) <= len(folders) or len(ids) < len(matches):
         return {}
     return {
-        name: Owner(match["id"], f"{match['first']} {match['last']}".replace("_", " "))
+        name: Owner(
+            match["id"],
+            f"{match['first']} {match['last']}".replace("_", " "),
+            system="ILIAS",
+            login=match["login"],
+        )
         for name, match in matches.items()
     }
 

@@ -4,9 +4,10 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from bandit_utils.notebook import side_files
@@ -14,7 +15,7 @@ from bandit_utils.notebook.cells import cells_of
 from bandit_utils.notebook.recognition import Recogniser
 from grading.course import Lesson
 from grading.intake.files import File, walk
-from grading.intake.hand_in import is_document, with_side_files
+from grading.intake.hand_in import is_document, with_side_files, work_digest
 from grading.intake.limits import Refused
 from grading.intake.names import lesson_named_by
 from grading.intake.notebooks import Notebook, read_notebook
@@ -24,22 +25,36 @@ from grading.intake.owners import Owner, owners
 _MAY_BE_NOTEBOOK = re.compile(r".*\.ipynb.*|.*\.json|.*\.txt|[^.]*", re.IGNORECASE)
 _MEANT_AS_WORK = re.compile(r".*\.(ipynb|zip)", re.IGNORECASE)
 _COPY_NUMBER = re.compile(r"(?:\(|-|-Copy)(\d{1,3})\)?\.\w+$")
+_ILIAS_LATE = re.compile(r"(late submission|verspätete abgabe) - ", re.IGNORECASE)
 _CANVAS_NUMBER = re.compile(r"-\d{1,3}(?=\.\w+$)")
 
 
 @dataclass(frozen=True)
 class Submission:
-    """What one student handed in for one lesson. It can be graded unless it has a `problem`."""
+    """What one student handed in for one lesson. It can be graded unless it has a `problem`.
 
-    student: str
-    name: str
+    Attributes:
+        questions: what a person should look at.
+        rivals: the student's other files for that lesson.
+        is_later: whether this, a rival, seems to be a later version than the one that was chosen.
+        timestamp: the text of nbgrader's timestamp.txt.
+    """
+
+    owner: Owner
     lesson: str | None
     origin: str
     problem: str = ""
     notes: tuple[str, ...] = ()
-    kept_previous: bool = False  # A later upload is unreadable, so this is an earlier one.
-    needs_person: bool = False  # It was chosen from notebooks that differ.
     text: Path | None = None
+    is_late: bool = False
+    timestamp: str = ""
+    questions: tuple[str, ...] = ()
+    rivals: tuple["Submission", ...] = ()
+    is_later: bool = False
+    teammates: tuple[Owner, ...] = ()
+
+    def in_order(self) -> list["Submission"]:
+        return sorted([*self.rivals, self], key=lambda each: (each.owner.upload, each.is_later))
 
     def notebook(self) -> Notebook:
         if self.text is None:
@@ -58,9 +73,13 @@ class Intake:
     submissions: tuple[Submission, ...]
     ignored: tuple[Ignored, ...]
 
+    @property
+    def owners(self) -> list[Owner]:
+        return [owner for each in self.submissions for owner in (each.owner, *each.teammates)]
+
 
 @dataclass(frozen=True)
-class _Upload:
+class _File:
     """`text` is where a notebook is kept, and `content` any other file that one might use."""
 
     file: File
@@ -95,8 +114,17 @@ class _Upload:
         return self.owner.upload, int(copy[1]) if copy else 0
 
 
-def collect(source: Path, work: Path, lessons: Sequence[Lesson]) -> Intake:
-    """Read a folder or a zip, which stays as it is. Each notebook's text is kept in `work`."""
+def collect(
+    source: Path,
+    work: Path,
+    lessons: Sequence[Lesson],
+    wanted: Sequence[str] = (),
+    students: Collection[str] = (),
+) -> Intake:
+    """Read a folder or a zip, which stays as it is. Each notebook's text is kept in `work`.
+
+    `wanted` are the lessons that it is said to be for, and `students` the ids known so far.
+    """
     known = {lesson.name: lesson for lesson in lessons}
     recogniser = Recogniser({lesson.name: lesson.cells for lesson in lessons})
     uploads, ignored = [], []
@@ -105,29 +133,32 @@ def collect(source: Path, work: Path, lessons: Sequence[Lesson]) -> Intake:
             if file.clutter:
                 ignored.append(Ignored(file.path, file.clutter))
             else:
-                uploads.append(_examine(file, read, known, recogniser, work))
+                uploads += _examine(file, read, known, recogniser, work)
     except Refused as refusal:
         raise Refused(f"Cannot read {source}: {refusal.summary}.") from None
 
-    owner_of = owners({u.file.parts: u.lesson for u in uploads}, known)
+    owner_of = owners({u.file.parts: u.lesson for u in uploads}, known, students)
     by_student = defaultdict(list)
     for upload in uploads:
         if owner := owner_of.get(upload.file.parts):
-            by_student[owner.student].append(replace(upload, owner=owner))
+            who = owner.team or (owner.student, owner.name * (owner.system == "Moodle"))
+            by_student[who].append(replace(upload, owner=owner))
         else:
             ignored.append(Ignored(upload.file.path, "it is in no student's folder"))
 
-    handed_in = {upload.lesson for upload in uploads if upload.text}
+    handed_in = set(wanted) or {str(upload.lesson) for upload in uploads if upload.text}
     only_lesson = handed_in.pop() if len(handed_in) == 1 else None
     submissions, used = [], set[str]()
-    for student in sorted(by_student):
-        for lesson, rivals in _by_lesson(by_student[student], only_lesson, ignored):
-            best, submission = _choose(lesson, rivals, ignored)
-            if best.text:
-                notebook, paths = _with_side_files(best, submission.notebook(), by_student[student])
-                submission = replace(submission, text=_keep(json.dumps(notebook).encode(), work))
-                used |= paths
-            submissions.append(submission)
+    for own in by_student.values():
+        members = {upload.owner.student: upload.owner for upload in own}
+        first, *teammates = (members[id] for id in sorted(members))
+        for lesson, rivals in _by_lesson(own, only_lesson, ignored):
+            build = partial(_submission, lesson, own, known, work, used)
+            best = _choose(rivals, build, ignored)
+            # A team's work always stands under the same member, whoever has uploaded it.
+            owner = first if teammates else best.owner
+            submissions.append(replace(best, owner=owner, teammates=tuple(teammates)))
+    submissions.sort(key=lambda each: (each.owner.student, each.lesson or ""))
     unused = sorted((item for item in ignored if item.path not in used), key=lambda item: item.path)
     return Intake(tuple(submissions), tuple(unused))
 
@@ -138,10 +169,11 @@ def _examine(
     known: Mapping[str, Lesson],
     recogniser: Recogniser,
     work: Path,
-) -> _Upload:
+) -> list[_File]:
+    """One for each lesson that the file holds."""
     named = lesson_named_by(file.parts, known)
     if file.problem:
-        return _Upload(file, named, file.problem)
+        return [_File(file, named, file.problem)]
     data = b""
     try:
         if not _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]):
@@ -154,12 +186,11 @@ def _examine(
     except Refused as refusal:
         content = _keep(data, work) if len(data) <= side_files.MOST_BYTES else None
         remains = _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]) and recogniser.by_remains(data)
-        return _Upload(file, remains or named, refusal.summary, content=content)
-    lesson = recogniser.by_content(cells := cells_of(notebook))
-    if lesson is None:
-        return _Upload(file, named, "the notebook is none of this course's lessons")
+        return [_File(file, remains or named, refusal.summary, content=content)]
+    if not (held := recogniser.all_in(cells := cells_of(notebook))):
+        return [_File(file, named, "the notebook is none of this course's lessons")]
     text = _keep(json.dumps(notebook).encode(), work)
-    return _Upload(file, lesson, "", text, known[lesson].outline.answered_in(cells))
+    return [_File(file, lesson, "", text, known[lesson].answered_in(cells)) for lesson in held]
 
 
 def _keep(data: bytes, work: Path) -> Path:
@@ -170,7 +201,7 @@ def _keep(data: bytes, work: Path) -> Path:
 
 
 def _with_side_files(
-    chosen: _Upload, notebook: Notebook, uploads: Sequence[_Upload]
+    chosen: _File, notebook: Notebook, uploads: Sequence[_File]
 ) -> tuple[Notebook, set[str]]:
     """The notebook with those of the student's other files that it uses, and their paths."""
     folder = chosen.place[:-1]
@@ -193,8 +224,8 @@ def _with_side_files(
 
 
 def _by_lesson(
-    uploads: list[_Upload], only_lesson: str | None, ignored: list[Ignored]
-) -> list[tuple[str | None, list[_Upload]]]:
+    uploads: list[_File], only_lesson: str | None, ignored: list[Ignored]
+) -> list[tuple[str | None, list[_File]]]:
     """One student's files by lesson. A stray side file is dropped if there is anything better."""
     has_better = any(upload.lesson or not upload.is_side_file for upload in uploads)
     groups = defaultdict(list)
@@ -206,7 +237,7 @@ def _by_lesson(
     return sorted(groups.items(), key=lambda group: group[0] or "")
 
 
-def _preference(upload: _Upload) -> tuple[object, ...]:
+def _preference(upload: _File) -> tuple[object, ...]:
     """Readable before not, begun before untouched, the later upload, more answers, the newer."""
     return (
         upload.text is not None,
@@ -220,36 +251,70 @@ def _preference(upload: _Upload) -> tuple[object, ...]:
     )
 
 
-def _work(upload: _Upload) -> list[tuple[str, object]]:
-    """To run a notebook and save it again makes no other notebook of it."""
-    cells = cells_of(json.loads(upload.text.read_bytes())) if upload.text else []
-    return [(cell.source, cell.attachments) for cell in cells]
+def _submission(
+    lesson: str | None,
+    uploads: Sequence[_File],
+    known: Mapping[str, Lesson],
+    work: Path,
+    used: set[str],
+    upload: _File,
+) -> Submission:
+    """One of a student's `uploads`, with the others that it uses. Those are added to `used`."""
+    owner, name = upload.owner, upload.file_name
+    is_late = owner.is_late or any(map(_ILIAS_LATE.match, upload.file.parts))
+    notes = [*dict.fromkeys([*owner.notes, *["late"] * is_late])]
+    questions, text = [], None
+    if upload.text and lesson:
+        notebook, paths = _with_side_files(upload, json.loads(upload.text.read_bytes()), uploads)
+        text = _keep(json.dumps(notebook).encode(), work)
+        used |= paths
+        notes += [f"handed in as {name}"] * (name != f"{lesson}.ipynb")
+        if missing := known[lesson].missing_from(cells_of(notebook)):
+            questions.append(f"has no {', '.join(missing):.200}, so it may be an older revision")
+    problem = upload.problem and f"{name}: {upload.problem}"
+    timestamp = _timestamp(upload, uploads)
+    return Submission(
+        owner,
+        lesson,
+        upload.file.path,
+        problem,
+        tuple(notes),
+        text,
+        is_late,
+        timestamp,
+        tuple(questions),
+    )
+
+
+def _timestamp(upload: _File, uploads: Sequence[_File]) -> str:
+    """nbgrader's exchange writes one. In an LMS or in a zip of their own, a student could."""
+    folder = upload.file.parts[:-1]
+    if upload.owner.system != "folder" or any(part.lower().endswith(".zip") for part in folder):
+        return ""
+    found = (u.content for u in uploads if u.content and u.file.parts == (*folder, "timestamp.txt"))
+    return next((path.read_text(errors="replace")[:100].strip() for path in found), "")
 
 
 def _choose(
-    lesson: str | None, rivals: list[_Upload], ignored: list[Ignored]
-) -> tuple[_Upload, Submission]:
+    rivals: list[_File], build: Callable[[_File], Submission], ignored: list[Ignored]
+) -> Submission:
     best, *others = sorted(rivals, key=_preference, reverse=True)
-    notes = list(best.owner.notes)
-    if best.text and best.file_name != f"{lesson}.ipynb":
-        notes.append(f"handed in as {best.file_name}")
+    chosen, kept, different, broken = build(best), [], 0, []
     for other in others:
-        why = other.problem or f"{best.file.path} was graded instead"
-        ignored.append(Ignored(other.file.path, why))
-    different = [other for other in others if other.answered and _work(other) != _work(best)]
-    if different:
-        notes.append(f"{len(different) + 1} different notebooks, of which {best.file.path} counts")
-    broken = [other for other in others if other.problem and not other.is_side_file]
-    notes += [f"{other.file_name} was left out: {other.problem}" for other in broken[:3]]
-    later_is_broken = any(other.version > best.version for other in broken)
-    return best, Submission(
-        student=best.owner.student,
-        name=best.owner.name,
-        lesson=lesson,
-        origin=best.file.path,
-        problem=best.problem and f"{best.file_name}: {best.problem}",
-        notes=tuple(notes),
-        kept_previous=bool(best.text) and later_is_broken,
-        needs_person=bool(different) or bool(broken and not best.answered),
-        text=best.text,
+        ignored.append(Ignored(other.file.path, other.problem or f"{best.file.path} was chosen"))
+        if other.is_side_file:
+            continue
+        rival = build(other)
+        kept.append(replace(rival, is_later=bool(other.problem) and other.version > best.version))
+        if other.problem:
+            broken.append(f"{other.file_name} was left out: {other.problem}")
+        elif other.answered:
+            different += work_digest(rival.notebook()) != work_digest(chosen.notebook())
+    note = f"{different + 1} different notebooks, of which {best.file.path} was chosen"
+    choice = [note] if different else []
+    return replace(
+        chosen,
+        notes=(*chosen.notes, *choice, *broken[:3]),
+        questions=(*chosen.questions, *choice, *(broken[:3] if not best.answered else ())),
+        rivals=tuple(reversed(kept)),
     )

@@ -9,10 +9,10 @@ import hashlib
 import io
 import traceback
 import warnings
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Collection, Sequence
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,7 @@ from bandit_utils.notebook.runner import Runner, Spot
 from bandit_utils.notebook.steps import SETUP
 from grading.course import Lesson
 from grading.gradebook.answer_sheet import Answer, AnswerSheet, Verdict
-from grading.hidden import examining, fingerprint
+from grading.hidden import examining, hidden_oracle
 from grading.intake.hand_in import HandIn
 from grading.judging.doubts import doubt_about, saved_as_passed
 from grading.judging.notes import notes_on_answer, notes_on_cells, notes_on_run, shown_code
@@ -38,6 +38,7 @@ from grading.worker.fork_client import ForkServer
 from grading.worker.proxy import Worker
 from grading.workspace import Workspace
 
+_RULES = "2"  # Raise it when the same tests can give another verdict, and all is graded again.
 _PERSON = "A person will look at it."
 _STALLED = Verdict(
     "stalled",
@@ -62,32 +63,38 @@ class Judge:
     confined: bool = True
 
     @cached_property
-    def version(self) -> bytes:
-        """Changes whenever a verdict on the same answer could."""
-        parts = [
-            self.workspace.secret().encode(),
-            fingerprint(self.lesson.folder).encode(),
-            *(path.read_bytes() for path in sorted(self._records.glob("*.json"))),
-            _grader_version(),
-        ]
-        return hashlib.sha256(b"\0".join(parts)).digest()
+    def test_keys(self) -> dict[str, str]:
+        """For each exercise, a hash that changes with its tests, and with nothing else."""
+        keys = {}
+        for exercise in self.lesson.exercises:
+            parts = [_RULES, *(f"{test.grade_id}\n{test.source}" for test in exercise.tests)]
+            with suppress(Exception):  # Its tests will meet the same fault, and log it.
+                with examining(self.lesson.folder, self.workspace.secret(), self._cache):
+                    oracles = self._oracles[exercise.id], hidden_oracle(exercise.id)
+                parts += [storage.dumps(replace(oracle, wording={})) for oracle in oracles]
+            keys[exercise.id] = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
+        return keys
 
-    def mark(self, work: HandIn) -> AnswerSheet:
-        """The sheet with a verdict for every test cell."""
+    def mark(self, work: HandIn, only: Collection[str] | None = None) -> AnswerSheet:
+        """The sheet with a verdict for every test cell, or for those of `only` these exercises."""
+        exercises = tuple(e for e in self.lesson.exercises if only is None or e.id in only)
         notes = notes_on_cells(self.lesson.cells, work.cells)
         try:
-            answers = self._answers(work, notes)
+            answers = self._answers(exercises, work, notes) if exercises else []
         except Exception as fault:
             verdict = self._logged("running the notebook", fault)
             answers = [
-                Answer(e.id, e.name, "", dict.fromkeys(e.test_ids, verdict))
-                for e in self.lesson.exercises
+                Answer(e.id, e.name, "", dict.fromkeys(e.test_ids, verdict)) for e in exercises
             ]
-        return AnswerSheet(answers, written_answers(self.lesson, work, notes), notes)
+        written = written_answers(self.lesson, work, notes)
+        return AnswerSheet(answers, written, notes).worth(self.lesson.points)
 
-    def _answers(self, work: HandIn, notes: list[str]) -> list[Answer]:
+    def _answers(
+        self, exercises: tuple[Exercise, ...], work: HandIn, notes: list[str]
+    ) -> list[Answer]:
         runner = Runner(lambda: Worker(ForkServer.shared(self.confined), work.files))
-        findings = find_answers(self.lesson.outline, work.cells, runner, self._visible_test)
+        outline = replace(self.lesson.outline, exercises=exercises)
+        findings = find_answers(outline, work.cells, runner, self._visible_test)
         for step, result in runner.results.items():
             if step.cell == SETUP and result.detail:
                 raise RuntimeError(f"the lesson's own setup does not run: {result.detail}")
@@ -109,10 +116,10 @@ class Judge:
     def _hidden_verdicts(self, findings: Sequence[Finding], runner: Runner) -> dict[Cell, Verdict]:
         """For each test cell whose visible part the answer has passed."""
         figures: dict[Cell, Figures] = {}
-        secret, cache = self.workspace.secret(), self.workspace.cache / "oracles"
+        secret = self.workspace.secret()
 
         def test(worker: Worker, exercise: Exercise, cell: Cell, answer: Any) -> None:
-            with examining(self.lesson.folder, secret, cache) as figures[cell]:
+            with examining(self.lesson.folder, secret, self._cache) as figures[cell]:
                 if cell.source != cell.visible_source:
                     self._run(worker, exercise, cell.source, answer, check=lambda *_: None)
 
@@ -176,6 +183,10 @@ class Judge:
             traceback.print_exception(fault, file=log)
         return _ERROR
 
+    @property
+    def _cache(self) -> Path:
+        return self.workspace.cache / "oracles"
+
     @cached_property
     def _records(self) -> Path:
         """The checkout's visible oracles, which may be newer than the installed package's."""
@@ -215,9 +226,3 @@ def _retested(
 
 def _doubtful(verdict: Verdict, doubt: str) -> Verdict:
     return replace(verdict, outcome="doubtful", summary=f"{verdict.summary} {_PERSON}", doubt=doubt)
-
-
-@cache
-def _grader_version() -> bytes:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sources)).digest()

@@ -49,7 +49,7 @@ class TextOnlyExporter(NotebookExporter):
         path = Path(filename)
         notebook = read_notebook(path.read_bytes())
         files = files_beside(path, cells_of(notebook))
-        others = sizes_in(path.parent).keys() - {*files, path.name, "timestamp.txt"}
+        others = sizes_in(path.parent).keys() - {*files, path.name}
         carrier = nbformat.v4.new_notebook()
         carrier.metadata[_WORK] = json.dumps(
             with_side_files(notebook, files, filter(is_document, others))

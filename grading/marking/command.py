@@ -1,10 +1,8 @@
 """`bandit-grade mark`."""
 
 import argparse
-from pathlib import Path
 
-from grading.errors import Refusal
-from grading.workspace import Workspace
+from grading.workspace import Workspace, add_out_option
 
 
 def add_parser(subparsers: argparse._SubParsersAction) -> None:
@@ -14,9 +12,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         description="Open nbgrader's formgrader, with the mark scheme under each written answer. "
         "The CSV files, the feedback and the report follow your marks as you go.",
     )
-    parser.add_argument(
-        "--out", type=Path, default=Path("graded"), metavar="DIR", help="default: graded"
-    )
+    add_out_option(parser)
     parser.add_argument(
         "--port", type=int, default=8899, help="default: 8899, or a free one nearby"
     )
@@ -26,14 +22,12 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 def _mark(args: argparse.Namespace) -> None:
     workspace = Workspace(args.out)
-    if not (workspace.course / "solutions").is_dir():
-        raise Refusal(
-            f"The mark schemes were in {workspace.course}, which has moved. "
-            "Repeat `bandit-grade run` with --course set to the checkout."
-        )
     from grading.marking.auto_export import exporting  # Seconds of imports.
     from grading.marking.server import serve
+    from grading.term.decisions import term_in
 
-    with exporting(workspace):
+    with term_in(workspace) as lessons:
+        pass  # The lock is only for the migration. A run may go on while someone marks.
+    with exporting(workspace, lessons):
         serve(workspace, args.port, open_browser=not args.no_browser)
     print(f"Your marks are in {workspace.out / 'grades.csv'}.")

@@ -53,8 +53,12 @@ def serve(workspace: Workspace, port: int, open_browser: bool) -> None:
         # nbgrader's lists would otherwise write a student's id into the page as HTML.
         server.web_app.settings["nbgrader_jinja2_env"].autoescape = True
         link = f"{server.connection_url}formgrader/gradebook?token={token}"
-        print(f"The formgrader is at {link}")
-        print("Marks reach grades.csv and the feedback as you go. Stop with Ctrl+C.", flush=True)
-        if open_browser:
-            server.io_loop.run_in_executor(None, webbrowser.open, link)
+        server.io_loop.add_callback(_announce, server, link, open_browser)  # Once it listens.
         server.start()
+
+
+def _announce(server: ServerApp, link: str, open_browser: bool) -> None:
+    print(f"The formgrader is at {link}")
+    print("Marks reach grades.csv and the feedback as you go. Stop with Ctrl+C.", flush=True)
+    if open_browser:
+        server.io_loop.run_in_executor(None, webbrowser.open, link)

@@ -1,4 +1,4 @@
-"""PlayLoop a lesson's right and wrong rules into the plain data that the checks judge by.
+"""Turns a lesson's right and wrong rules into the plain data that the checks judge by.
 
 A lesson's secret `oracles.py` holds `ORACLES`, which maps each exercise's id to a function from
 a random generator to an `Oracle`. It builds the layers with what this package provides.

@@ -19,51 +19,45 @@ os.register_at_fork(after_in_child=_SHARED.clear)
 
 
 class ForkServer:
-    """Starts workers, one at a time. The fork server starts by exec, so it inherits no secrets."""
+    """Starts workers, one at a time. It ends when its `control` connection is closed."""
 
-    def __init__(self, confined: bool = True) -> None:
-        self._control, theirs = Pipe()
-        mode = "confined" if confined else "unconfined"
-        with theirs:
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "grading.worker.fork_server",
-                    str(theirs.fileno()),
-                    mode,
-                ],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                env=_clean_environment(),
-                start_new_session=True,  # Ctrl-C must not look like an answer that exits.
-            )
-        self.close = weakref.finalize(self, _dismiss, self._control, self._process)
+    def __init__(self, control: Connection, process: subprocess.Popen[bytes] | None = None) -> None:
+        self._control = control
+        self.close = weakref.finalize(self, _dismiss, control, process)
 
     @classmethod
     def shared(cls, confined: bool = True) -> "ForkServer":
         """This process's own, since one takes seconds to start. A dead one is replaced."""
         if confined not in _SHARED or not _SHARED[confined].alive:
-            _SHARED[confined] = cls(confined)
+            _SHARED[confined] = cls(*_launch(confined))
         return _SHARED[confined]
 
-    @staticmethod
-    def close_shared() -> None:
-        while _SHARED:
-            _SHARED.popitem()[1].close()
+    @classmethod
+    def share(cls, control: Connection, confined: bool) -> None:
+        """Make a `twin` this process's own."""
+        _SHARED[confined] = cls(control)
 
     @property
     def alive(self) -> bool:
-        return self._process.poll() is None
+        """It never speaks unasked, so anything to read is the end of its connection."""
+        return not (self._control.closed or self._control.poll())
+
+    def twin(self) -> Connection:
+        """The control of a fork of this server, which is ready at once and shares its memory."""
+        ours, theirs = Pipe()
+        with theirs:
+            self._send("twin", theirs.fileno())
+        return ours
+
+    def _send(self, request: str, handle: int) -> None:
+        self._control.send(request)
+        send_handle(self._control, handle, 0)  # Only Windows asks for the receiver's id.
 
     def start(self) -> tuple[socket.socket, int]:
         """A socket to a fresh worker, and its process id."""
         ours, theirs = socket.socketpair()
         with theirs:
-            self._control.send("start")
-            send_handle(self._control, theirs.fileno(), self._process.pid)
+            self._send("start", theirs.fileno())
             return ours, self._control.recv()
 
     def is_greedy(self) -> bool:
@@ -77,9 +71,25 @@ class ForkServer:
         return self._control.recv()
 
 
-def _dismiss(control: Connection, process: subprocess.Popen[bytes]) -> None:
+def _launch(confined: bool) -> tuple[Connection, subprocess.Popen[bytes]]:
+    """The fork server starts by exec, so it inherits no secrets."""
+    control, theirs = Pipe()
+    with theirs:
+        arguments = [str(theirs.fileno()), "confined" if confined else "unconfined"]
+        return control, subprocess.Popen(
+            [sys.executable, "-P", "-m", "grading.worker.fork_server", *arguments],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            pass_fds=[theirs.fileno()],
+            env=_clean_environment(),
+            start_new_session=True,  # Ctrl-C must not look like an answer that exits.
+        )
+
+
+def _dismiss(control: Connection, process: subprocess.Popen[bytes] | None) -> None:
     control.close()
-    process.wait()
+    if process:
+        process.wait()
 
 
 def _clean_environment() -> dict[str, str]:

@@ -38,13 +38,18 @@ def main(control: Connection, confined: bool) -> None:
     gc.freeze()  # A collection in a worker would otherwise copy every page that it inherited.
     with suppress(EOFError, ConnectionError):
         while True:
-            control.recv()
-            _host(control, shell, confinement)
+            request, channel = control.recv(), recv_handle(control)
+            if request == "start":
+                _host(control, channel, shell, confinement)
+            elif os.fork():
+                os.close(channel)
+            else:
+                control.close()
+                control = Connection(channel)
 
 
-def _host(control: Connection, shell: Shell, confinement: Confinement | None) -> None:
+def _host(control: Connection, channel: int, shell: Shell, confinement: Confinement | None) -> None:
     """Start a worker, and watch it until the judge asks how it ended."""
-    channel = recv_handle(control)
     with tempfile.TemporaryDirectory(prefix="bandit-worker-") as scratch:
         if (pid := os.fork()) == 0:
             _become_worker(channel, scratch, shell, confinement)

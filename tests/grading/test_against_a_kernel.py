@@ -178,7 +178,7 @@ def test_the_grade_is_what_the_student_saw(room, kernel, monkeypatch, examples, 
         for each in handed_in["cells"] if plan["stripped"] else []:
             each.update(id=None, metadata={})
         room.hand_in("ada", handed_in)
-        room.grade()
+        room.grade_afresh()
         for name, score in room.exercises().items():
             story = (name, score, seen, [c["source"] for c in handed_in["cells"]])
             if seen[name] in ("passed", "passed later"):

@@ -69,7 +69,7 @@ def take(request, tmp_path, course, take_zip):
 
 
 def rows(intake):
-    return [(found.student, found.lesson) for found in intake.submissions]
+    return [(found.owner.student, found.lesson) for found in intake.submissions]
 
 
 def answer(submission):
@@ -85,6 +85,13 @@ LAYOUTS = {
     "loose": (["ann.ipynb", "bob.ipynb"], ["ann", "bob"]),
     "canvas": (["liann_11_901_01_first.ipynb", "liann_LATE_12_902_a-1.ipynb"], ["11", "12"]),
     "canvas wrapped": (["hw/liann_11_901_a.ipynb", "hw/ñu_12_902_a.ipynb"], ["11", "12"]),
+    "canvas groups": (["team_1_102_9002_x.ipynb", "lab_1_104_9004_x.ipynb"], ["102", "104"]),
+    "canvas numbers": (["a_11_901_2026_10_x.ipynb", "g_2_3_LATE_12_902_1_2_x.ipynb"], ["11", "12"]),
+    "canvas anonymous": (
+        ["anon_aB3xZ_9001_x.ipynb", "LATE_anon_12345_9002_x.ipynb"],
+        ["12345", "aB3xZ"],
+    ),
+    "versions": (["ann/first/x.ipynb", "ann/final/x.ipynb"], ["ann"]),
     "moodle": (
         ["Ann Li_11_assignsubmission_file_/a.ipynb", "Ann Li_12_assignsubmission_file/a.ipynb"],
         ["11", "12"],
@@ -113,7 +120,12 @@ def test_layouts_are_recognised_without_flags(take, layout):
     paths, students = LAYOUTS[layout]
     intake = take(dict.fromkeys(paths, notebook()))
     assert rows(intake) == [(student, FIRST) for student in students]
-    assert not intake.ignored
+    assert len(intake.ignored) == len(paths) - len(students)
+
+
+def test_folders_that_may_be_students_or_versions_are_a_question(take):
+    intake = take(dict.fromkeys(["ann/monday/x.ipynb", "ann/friday/x.ipynb"], notebook()))
+    assert ["identify" in found.owner.doubt for found in intake.submissions] == [True, True]
 
 
 def test_names_and_lateness_are_read(take):
@@ -123,8 +135,8 @@ def test_names_and_lateness_are_read(take):
             "Jose\u0301 Li_12_assignsubmission_file_/01_first.ipynb": notebook(),
         }
     ).submissions
-    assert (late.name, late.notes) == ("liann", ("late",))
-    assert (moodle.name, moodle.notes) == ("José Li", ())
+    assert (late.owner.name, late.notes) == ("liann", ("late",))
+    assert (moodle.owner.name, moodle.notes) == ("José Li", ())
 
 
 def test_content_decides_the_lesson_and_clutter_is_listed(take):
@@ -200,19 +212,19 @@ def test_the_later_upload_counts(take):
         {"a_11_99_x.ipynb": notebook(body="return 2"), "a_11_100_x-1.ipynb": notebook(body="3")}
     )
     [found] = intake.submissions
-    assert answer(found) == "3" and found.needs_person
+    assert answer(found) == "3" and found.questions
     assert [item.path for item in intake.ignored] == ["a_11_99_x.ipynb"]
 
 
 def test_an_untouched_copy_never_displaces_the_work(take):
     untouched = notebook(body="raise Unfinished()")
     [found] = take({"a_11_1_x.ipynb": notebook(), "a_11_2_x (1).ipynb": untouched}).submissions
-    assert answer(found) == "return 1" and not found.needs_person
+    assert answer(found) == "return 1" and not found.questions
 
 
 def test_a_corrupt_resubmission_is_reported_and_the_earlier_kept(take):
     [found] = take({"a_11_1_x.ipynb": notebook(), "a_11_2_x-1.ipynb": b""}).submissions
-    assert found.kept_previous and answer(found) == "return 1"
+    assert found.in_order()[-1].problem and answer(found) == "return 1"
     assert "x-1.ipynb was left out: the file is empty" in found.notes
 
 
@@ -271,5 +283,5 @@ def test_links_are_not_followed_and_originals_not_changed(tmp_path, course):
     (source / "ann" / "a.ipynb").symlink_to(course[0].path)
     for _ in range(2):
         ann, bob = collect(source, source / "graded" / "work", course).submissions
-        assert "link" in ann.problem and bob.student == "bob"
+        assert "link" in ann.problem and bob.owner.student == "bob"
     assert (source / "bob" / "a.ipynb").read_bytes() == notebook()

@@ -1,28 +1,24 @@
 """From an LMS's download to the file that goes back, and the demo that shows the way."""
 
-import csv
+import io
 import json
+import re
+import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from grading.cli import main
 from grading.demo import command as demo
-from grading.demo.students import zipped
-from grading.gradebook.results import LessonResult
-from grading.lms import gathering
-from grading.lms.filling import Total
+from grading.lms.feedback_zip import zipped
 from grading.pipeline import grade_class
+from tests.grading.terms import ONE, TWO, WRONG
 from tests.grading.tiny_course import LESSON
 
 WORKSHEET = "Identifier,Full name,Grade,Maximum grade\n" + "".join(
     f"Participant {id},Ann Li,{{}},18.00\n" for id in (1, 2, 3, 4)
 )
-
-
-def read_table(path):
-    with path.open(encoding="utf-8", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def test_only_final_grades_go_back_to_moodle(room, tmp_path, capsys):
@@ -42,33 +38,87 @@ def test_only_final_grades_go_back_to_moodle(room, tmp_path, capsys):
     for words in ("from 9 points to 18", "not marked yet", "unreadable", "as they were (1)"):
         assert words in said
     assert main(["lms", str(export), "--out", str(room.out), "--lesson", "02"]) == 2
-    assert f"from the graded ones: {LESSON}" in capsys.readouterr().err
+    assert LESSON in capsys.readouterr().err
 
 
-def test_lessons_add_up_and_a_missing_one_is_zero_unless_it_may_be_the_unreadable_file():
-    first, second = (
-        LessonResult("ada", "", name, "graded", (), (), (), 3, 4, 1, 1) for name in "ab"
-    )
-    unplaced = LessonResult("ada", "", "", "unreadable", ("empty",))
-    assert gathering.total("ada", [unplaced, first, second], "ab") == Total("ada", 8)
-    assert gathering.total("ada", [first], "ab").points == 4
-    assert "no b was handed in" in gathering.total("ada", [first], "ab").remark
-    assert gathering.total("ada", [unplaced, first], "ab").points is None
+def unzipped(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
-def test_the_demo_grades_a_class_whose_grades_can_go_back(room, tmp_path, monkeypatch):
-    monkeypatch.setattr(demo, "LESSON", LESSON)
-    corpus = room.course / "tests" / "corpus" / LESSON / "double.py"
+def feedback(term):
+    return unzipped((term.out / "upload" / "export-feedback.zip").read_bytes())
+
+
+def test_a_missing_lesson_is_zero_unless_it_may_be_the_unreadable_file(term, capsys):
+    term.run({f"{id}/a.ipynb": term.work() for id in (1, 2, 3, 9)})
+    term.run({"1/a.ipynb": term.work(TWO), "3/a.ipynb": b"", "9/b.ipynb": term.work(halve=WRONG)})
+    sheet = "Student,ID,Section,Labs (1)\nA,1,,{}\nB,2,,{}\nC,3,,{}\n"
+    both = "--lesson", ONE, "--lesson", TWO
+    assert term.export(sheet.format("", "", ""), *both) == (1, sheet.format(14, 7, ""))
+    said = capsys.readouterr().out
+    assert f"no {TWO} was handed in" in said and "9 (): matches no row" in said
+
+
+def test_a_mark_that_waits_for_another_look_is_not_exported(term, capsys):
+    term.run({"a_1_901_a.ipynb": term.work(why="Since.")})
+    term.mark("1", "why", 2)
+    term.run({"a_1_902_a.ipynb": term.work(why="No idea.")})
+    sheet = "Student,ID,Section,Lab (1)\nA,1,,\n"
+    assert term.export(sheet) == (1, sheet) and "look at it again" in capsys.readouterr().out
+
+
+def test_canvas_finds_the_user_and_the_attachment_in_each_feedback_file(term, capsys):
+    """Its `infer_comment_context_from_filename` takes the first two parts that are numbers."""
+    packed = zipped({"a.ipynb": term.work(halve=WRONG)})
+    term.run({"team_1_LATE_11_901_a.ipynb": term.work(), "bob_12_902_hand-in.zip": packed})
+    term.export("Student,ID,Section,Lab (1)\nAnn 2,11,,\nBob,12,,\n")
+    files = {
+        tuple(part for part in name.split("_") if part.isdigit())[:2]: data
+        for name, data in feedback(term).items()
+    }
+    assert files.keys() == {("11", "901"), ("12", "902")}
+    assert unzipped(files["12", "902"]) == {f"{ONE}.html": term.page("12").encode()}
+    nbformat.validate(notebook := nbformat.reads(files["11", "901"].decode(), 4))
+    assert "double" in notebook.cells[1].outputs[0].data["text/html"]
+    assert "Re-Upload Submissions" in capsys.readouterr().out
+
+
+def test_moodle_finds_the_participant_after_the_first_underscore(term, capsys):
+    """As `assignfeedback_file_zip_importer::is_valid_filename_for_import` does."""
+    term.run({"Ann_7 Li_11_assignsubmission_file/a.ipynb": term.work()})
+    term.export("Identifier,Full name,Grade,Maximum grade\nParticipant 11,Ann_7 Li,,9.00\n")
+    [(name, page)] = feedback(term).items()
+    assert name.split("/")[0].split("_")[1:] == ["11", "assignsubmission", "file"]
+    assert page.decode() == term.page("11") and "Allow updating" in capsys.readouterr().out
+
+
+def test_studon_gets_its_zip_within_its_maximum_and_folders_that_end_in_the_id(term):
+    """ILIAS looks in the zip's one top folder, and takes the last part of each name for the id."""
+    term.run({"Li_Ann_ann_11/a.ipynb": term.work()})
+    sheet = "update,usr_id,login,lastname,firstname,status,mark\n{},11,ann,Li,Ann,notgraded,{}\n"
+    term.export(sheet.format(0, ""), "--maximum", "4.5")
+    archive = unzipped((term.out / "upload" / "status.zip").read_bytes())
+    assert archive == {"status.csv": sheet.format(1, 3.5).encode()}
+    [name] = feedback(term)
+    assert re.fullmatch(r"[^/]+/[^/]+_11/[^/]+", name)
+
+
+def test_the_demo_grades_two_weeks_whose_grades_can_go_back(term, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(demo, "FIRST", ONE)
+    monkeypatch.setattr(demo, "SECOND", TWO)
+    corpus = term.course / "tests" / "corpus" / ONE / "double.py"
     corpus.parent.mkdir(parents=True)
     corpus.write_text("# %% wrong: squares | squares\ndef double(x):\n    return x**2\n")
-    folder, out = tmp_path / "demo", tmp_path / "demo" / "graded"
-    assert main(["demo", str(folder), "--course", str(room.course)]) == 0
-    scores = [row["auto_score"] for row in read_table(out / "grades.csv")]
-    assert scores == ["7", "4", "4", "4", "3", "0", "", ""]
-    main(["lms", str(folder / "demo-gradebook.csv"), "--out", str(out)])
-    rows = read_table(out / "upload" / "demo-gradebook.csv")
-    assert {row["ID"]: row[f"{LESSON} (1)"] for row in rows}["105"] == "33.33"
-    assert main(["demo", str(room.course), "--course", str(room.course)]) == 2
+    folder, term.out = tmp_path / "demo", tmp_path / "demo" / "graded"
+    assert main(["demo", str(folder), "--course", str(term.course)]) == 0
+    scores = [score for (_, lesson), score in term.scores().items() if lesson == ONE]
+    assert scores == ["7", "4", "4", "4", "3", "0", "", ""] and term.scores()["101", TWO] == "7"
+    assert f"102 {ONE}: upload" in capsys.readouterr().out.partition("Week 2")[2]
+    term.do("lms", folder / "demo-gradebook.csv", "--lesson", ONE)
+    rows = term.table("upload/demo-gradebook.csv")
+    assert {row["ID"]: row[f"{ONE} (1)"] for row in rows}["105"] == "33.33"
+    assert main(["demo", str(term.course), "--course", str(term.course)]) == 2
 
 
 @pytest.mark.audit

@@ -3,8 +3,10 @@
 import pytest
 
 from grading.errors import Refusal
-from grading.lms.filling import Total, fill
-from grading.lms.layouts import recognise
+from grading.lms.columns import column_for
+from grading.lms.filling import fill
+from grading.lms.rosters import read_roster
+from grading.lms.totals import Total
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),UCB1 (8),Current Score
 ,,,,,,Manual Posting,
@@ -12,6 +14,14 @@ CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),UCB1 (8),Curren
 "Núñez, José",11,0012,jose,A,4.50,{},90.00
 "Li, Ann",12,0011,ann,A,,{},
 "Li, Ann",13,0013,ann2,B,3.00,,60.00
+"""
+# What goes back: Canvas would take any other assignment's column as new grades too.
+TRIMMED = """Student,ID,SIS User ID,SIS Login ID,Section,UCB1 (8)
+,,,,,Manual Posting
+Points Possible,,,,,10.00
+"Núñez, José",11,0012,jose,A,{}
+"Li, Ann",12,0011,ann,A,{}
+"Li, Ann",13,0013,ann2,B,
 """
 MOODLE = """ID;Vollständiger Name;Matrikel;Status;Bewertung;Bestwertung;Änderbar;Kommentar
 Teilnehmer/in11;José Núñez;12;Abgegeben;{};10,00;Ja;
@@ -24,7 +34,8 @@ STUDON = """update,usr_id,login,lastname,firstname,status,mark,notice,comment
 {2},12,ann,Li,Ann,notgraded,{1},,
 0,13,ann2,Li,Ann,notgraded,,,
 """
-TOTALS = [Total("11", 7.5), Total("12", 0)]
+TOTALS = {"11": 7.5, "12": 0}
+COURSE = ["01_regret", "04_ucb1", "07_roulette"]
 VARIANTS = {
     "clean": lambda text: text.encode(),
     "windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -38,25 +49,33 @@ VARIANTS = {
 
 
 def filled(data, totals=TOTALS, full_marks=10, column=None, lesson="04_ucb1"):
-    layout = recognise(data if isinstance(data, bytes) else data.encode(), [lesson], column)
-    outcome = fill(layout, totals, full_marks)
-    return layout.sheet.to_bytes(), outcome
+    roster = read_roster(data if isinstance(data, bytes) else data.encode())
+    students = [member.id for member in roster.members]
+    points = {x: Total(totals.get(x, 0), full_marks, has_work=x in totals) for x in students}
+    outcome = fill(roster, column_for(roster, [lesson], COURSE, column), students, points)
+    return roster.sheet.to_bytes(), outcome
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize(("export", "grade"), [(CANVAS, "7.5"), (MOODLE, "7,5"), (STUDON, "7.5")])
-def test_only_the_grades_change(export, grade, variant):
+@pytest.mark.parametrize(
+    ("export", "result", "grade"),
+    [(CANVAS, TRIMMED, "7.5"), (MOODLE, MOODLE, "7,5"), (STUDON, STUDON, "7.5")],
+    ids=["Canvas", "Moodle", "StudOn"],
+)
+def test_the_grades_change_and_the_titles_come_first(export, result, grade, variant):
     save = VARIANTS[variant]
     data, outcome = filled(save(export.format("", "", 0)))
-    assert data == save(export.format(grade, "0", 1))
-    assert (outcome.written, outcome.left_out, len(outcome.without_work)) == (2, [], 1)
+    expected = save(result.format(grade, "0", 1))
+    assert data == expected.removeprefix(b"Bandits, winter 2026\n").removeprefix(b"\n")
+    assert (len(outcome.written), outcome.left_out, len(outcome.without_work)) == (2, [], 1)
 
 
-def test_semicolons_and_the_decimal_mark_are_independent():
-    export = CANVAS.replace(", ", " ").replace(",", ";").replace('"', "")
-    for mark in ".,":
-        data, _ = filled(export.replace(".", mark).format("", ""))
-        assert data.decode() == export.format("7.5", "0").replace(".", mark)
+@pytest.mark.parametrize("mark", ".,")
+def test_semicolons_and_the_decimal_mark_are_independent(mark):
+    def saved(text):
+        return text.replace(", ", " ").replace(",", ";").replace('"', "").replace(".", mark)
+
+    assert filled(saved(CANVAS.format("", "")))[0].decode() == saved(TRIMMED.format("7.5", "0"))
 
 
 def test_points_are_scaled_to_the_exports_maximum():
@@ -64,29 +83,35 @@ def test_points_are_scaled_to_the_exports_maximum():
     assert data.decode() == MOODLE.format("2,5", "0") and outcome.maximum == 10
 
 
-def test_students_who_match_no_row_or_two_are_reported():
-    export = CANVAS.format("", "") + '"Li, Ann",12,,,C,,,\n'
-    data, outcome = filled(export, [Total("12", 1), Total("99", 1)])
-    assert outcome.left_out == ["12: matches 2 rows", "99: matches no rows"]
-    assert data.decode() == export
-
-
-def test_a_folder_may_be_named_by_login_but_two_cannot_share_a_row():
-    data, outcome = filled(
-        CANVAS.format("", ""), [Total("Jose", 3), Total("ann", 1), Total("12", 2)]
-    )
-    assert data.decode() == CANVAS.format("3", "") and len(outcome.left_out) == 2
+def test_a_student_with_two_rows_is_reported():
+    data, outcome = filled(CANVAS.format("", "") + '"Li, Ann",12,,,C,,,\n', {"12": 1})
+    assert set(outcome.left_out) == {"12 (Li, Ann): matches 2 rows"}
+    assert data.decode() == TRIMMED.format("", "") + '"Li, Ann",12,,,C,\n'
 
 
 def test_unknown_points_leave_the_row_alone_and_replacements_are_told():
-    data, outcome = filled(CANVAS.format("2", "4"), [Total("11", None, "unread"), Total("12", 5)])
-    assert data.decode() == CANVAS.format("2", "5")
-    assert outcome.left_out == ["11 (Núñez, José): unread"]
+    data, outcome = filled(CANVAS.format("2", "4"), {"11": None, "12": 5})
+    assert data.decode() == TRIMMED.format("2", "5")
+    assert [line[:2] for line in outcome.left_out] == ["11"]
     assert outcome.remarks == ["12 (Li, Ann): 4 was replaced by 5"]
 
 
-def test_an_excused_student_stays_excused():
-    assert filled(CANVAS.format("EX", ""))[0].decode() == CANVAS.format("EX", "0")
+@pytest.mark.parametrize("cell", ["EX", "N/A"])
+def test_canvas_keeps_a_student_who_is_excused_or_not_assigned(cell):
+    assert filled(CANVAS.format(cell, ""))[0].decode() == TRIMMED.format(cell, "0")
+
+
+def test_moodle_gets_nothing_above_its_maximum_and_nothing_in_a_locked_row():
+    """Its `process_import_grades` skips both, and says nothing."""
+    export = MOODLE.replace("Ja;\nTeilnehmer/in13", "Nein;\nTeilnehmer/in13")
+    data, outcome = filled(export.format("", ""), {"11": 11, "12": 5})
+    assert data.decode() == export.format("10", "")
+    assert "more than Moodle takes" in outcome.remarks[0] and "locked" in outcome.left_out[0]
+
+
+def test_a_column_that_is_named_after_another_lesson_is_refused():
+    with pytest.raises(Refusal, match="--column"):
+        filled("Student,ID,Section,04_ucb1 (7)\nAnn,11,A,\n", lesson="07_roulette")
 
 
 def test_another_assignments_grades_are_never_overwritten_by_a_guess():
@@ -100,7 +125,7 @@ def test_an_unclear_column_is_asked_for():
     with pytest.raises(Refusal, match=r"--column.*Quiz \(7\); UCB1 \(8\)"):
         filled(CANVAS.format("", ""), lesson="01_regret")
     data, _ = filled(CANVAS.format("", ""), lesson="01_regret", column="ucb")
-    assert data.decode() == CANVAS.format("7.5", "0")
+    assert data.decode() == TRIMMED.format("7.5", "0")
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,7 @@ from pathlib import Path
 from urllib.parse import quote, urljoin
 
 from grading.cli import main
-from grading.marking.auto_export import Exports, exporting
-from grading.workspace import Workspace
+from grading.marking.auto_export import exporting, try_export
 from tests.grading.tiny_course import LESSON, pasted, photo
 
 MARKUP = "<img src=x onerror=document.title=1>"
@@ -79,8 +78,8 @@ def test_a_mark_typed_into_the_formgrader_reaches_the_grades_and_the_feedback(ro
 
 def test_a_mark_saved_just_before_stopping_is_exported(room):
     room.hand_in("ada", room.solved())
-    room.grade()
-    with exporting(Workspace(room.out)):
+    run = room.grade()
+    with exporting(run.workspace, run.lessons):
         room.mark("ada", "why", 2)
     assert room.row()["manual_score"] == "2"
     assert "mean 2 of 2" in (room.out / "report.html").read_text()
@@ -94,16 +93,13 @@ def test_marking_before_grading_is_refused(tmp_path, capsys):
 def test_a_mark_rewrites_only_its_own_page_and_waits_for_a_run(room):
     for student in ("ada", "bob"):
         room.hand_in(student, room.solved())
-    workspace = room.grade().workspace
-    exports = Exports(workspace)
-    assert exports.try_update()
-    for path in room.out.glob("feedback/*/*/*.html"):
-        path.unlink()
+    run = room.grade()
+    pages = {path: path.stat().st_ino for path in room.out.glob("feedback/*/*/*.html")}
     room.mark("bob", "why", 1)
-    with workspace.locked():
-        assert not exports.try_update()
-    assert exports.try_update()
-    assert [path.parts[-3] for path in room.out.glob("feedback/*/*/*.html")] == ["bob"]
+    with run.workspace.locked():
+        assert not try_export(run.workspace, run.lessons)
+    assert try_export(run.workspace, run.lessons)
+    assert [path.parts[-3] for path, was in pages.items() if path.stat().st_ino != was] == ["bob"]
     assert [row["manual_score"] for row in room.table("grades.csv")] == ["", "1"]
 
 

@@ -16,11 +16,11 @@ from tests.grading import workers
 COURSE = Path(__file__).parents[2]
 
 
-def grade(folder, notebooks):
+def grade(folder, notebooks, **options):
     for student, text in notebooks.items():
         (folder / "in" / student).mkdir(parents=True, exist_ok=True)
         (folder / "in" / student / "work.ipynb").write_text(text, "utf-8")
-    run = grade_class(folder / "in", folder / "out", COURSE)
+    run = grade_class(folder / "in", folder / "out", COURSE, **options)
     return {result.student: result for result in read_results(run.workspace.db_url)}
 
 
@@ -42,9 +42,7 @@ def test_ucb1_solved_untouched_and_with_log10(tmp_path):
     (ucb1,) = (exercise for exercise in results["log10"].exercises if exercise.id == "ucb1")
     assert ucb1.score < ucb1.max_score and ucb1.mistake == "log10"
 
-    for path in (tmp_path / "out").glob("autograded/*/*/*"):
-        path.unlink()  # So that they are really judged again.
-    assert grade(tmp_path, notebooks) == results
+    assert grade(tmp_path, notebooks, regrade=True, jobs=2) == results
 
 
 @pytest.mark.audit

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -11,10 +12,9 @@ from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
 from traitlets.config.loader import PyFileConfigLoader
 
-from grading import pipeline
 from grading.cli import main
-from grading.gradebook.book import Book
 from grading.workspace import Workspace
+from tests.grading.terms import killed_after
 from tests.grading.tiny_course import LESSON, cell, check_cell, remove
 
 ROOT = Path(__file__).parents[2]
@@ -40,7 +40,8 @@ def fill(room, size):
 
 
 def tables(room):
-    return room.table("grades.csv"), room.table("exercises.csv")
+    changes = [row | {"time": ""} for row in room.table("changes.csv")]
+    return room.table("grades.csv"), room.table("exercises.csv"), changes
 
 
 def test_a_second_run_grades_nothing_and_exports_the_marks(marked):
@@ -52,10 +53,10 @@ def test_a_second_run_grades_nothing_and_exports_the_marks(marked):
 def test_a_corrupt_resubmission_keeps_the_earlier_one(marked, name):
     shutil.rmtree(marked.inbox)
     marked.hand_in("ada", b"{", name)
-    marked.grade()
+    marked.grade(wanted=[LESSON] if name == "final.ipynb" else [])
     assert state(marked) == ("kept_previous", "7", "1.5")
     assert "cut short" in marked.row()["notes"]
-    marked.hand_in("ada", marked.solved(), name)
+    marked.hand_in("ada", marked.solved(halve="def halve(x): return 0.5 * x"), name)
     marked.grade()
     assert state(marked) == ("graded", "7", "1.5")
 
@@ -112,8 +113,7 @@ def test_two_jobs_agree_with_one(room):
     fill(room, 6)
     room.grade(jobs=1)
     expected = tables(room)
-    shutil.rmtree(room.out / "autograded")
-    assert room.grade(jobs=2).graded == 6
+    assert room.grade(jobs=2, regrade=True).graded == 3  # Equal notebooks are graded once.
     assert tables(room) == expected
 
 
@@ -157,36 +157,17 @@ def regrade_scene(room):
     return rewind, expected
 
 
-class Killed(BaseException):
-    pass
-
-
-def test_a_run_stopped_at_any_write_ends_with_the_same_grades(room, monkeypatch):
+def test_a_run_stopped_after_any_transaction_ends_with_the_same_grades(room):
     rewind, expected = regrade_scene(room)
-    fuse = [0]
-
-    def burning(write):
-        def wrapper(*args, **options):
-            write(*args, **options)
-            fuse[0] -= 1
-            if fuse[0] == 0:
-                raise Killed
-
-        return wrapper
-
-    monkeypatch.setattr(pipeline, "write_atomically", burning(pipeline.write_atomically))
-    for step in ("receive", "enter_lesson"):
-        monkeypatch.setattr(Book, step, burning(getattr(Book, step)))
-    for writes in range(1, 14):
+    for transactions in count(1):
         rewind()
-        fuse[0] = writes
-        with pytest.raises(Killed):
+        with killed_after(transactions) as kills:
             room.grade()
+        if not kills:
+            break
         room.grade()
         assert tables(room) == expected
-    rewind()
-    fuse[0] = 14
-    room.grade()  # Or there is a write that the loop has missed.
+    assert transactions > 10
 
 
 def kill_and_resume(room, delays):
@@ -242,4 +223,5 @@ def test_the_formgraders_button_in_the_output_folder_takes_the_same_path(marked)
     with marked.gradebook() as book:
         assert book.find_submission(LESSON, "ada").score == 3 + 1.5
     marked.grade()
-    assert state(marked) == ("graded", "7", "1.5")
+    assert state(marked) == ("graded", "3", "1.5")
+    assert [row["state"] for row in marked.table("uploads.csv")] == ["replaced", "counts"]

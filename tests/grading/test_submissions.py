@@ -26,7 +26,7 @@ def short_budget(monkeypatch):
 
 def graded(room, notebook):
     room.hand_in("ada", notebook)
-    room.grade()
+    room.grade_afresh()
     return room.exercises()
 
 

@@ -151,6 +151,11 @@ class Classroom:
     def grade(self, **options):
         return grade_class(self.inbox, self.out, self.course, **options)
 
+    def grade_afresh(self):
+        """As the first download of a term, so that no earlier upload has a say."""
+        (self.out / "gradebook.db").unlink(missing_ok=True)
+        return self.grade()
+
     def arguments(self, *more):
         return ["run", str(self.inbox), "--out", str(self.out), "--course", str(self.course), *more]
 

@@ -122,6 +122,8 @@ def test_its_output_folder_opens_with_every_mark_and_comment(version_1, tmp_path
     save(version_1.read("notebooks", QUICK), tmp_path / "late" / "cy" / "work.ipynb")
     assert grade(tmp_path / "late", out) == before | {"cy": ("graded", "0", "0")}
     assert grade(inbox, out) == before | {"cy": ("graded", "0", "0")}
+    assert zipfile.ZipFile(out / "backup-version-1.zip").read("gradebook.db")[:6] == b"SQLite"
+    assert (out / "changes.csv").read_text().count("\n") == 2  # The titles, and cy's first grade.
     shutil.rmtree(out / "feedback")
     grade(inbox, out)
     assert "Mind the range." in (out / "feedback" / "ada" / QUICK / f"{QUICK}.html").read_text()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from grading.errors import Refusal
@@ -24,13 +25,13 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Export:
+class Spreadsheet:
     rows: list[Row]
     separator: str
     start: str  # The byte order mark, if there was one.
 
     @classmethod
-    def parse(cls, data: bytes, separator: str) -> "Export":
+    def parse(cls, data: bytes, separator: str) -> "Spreadsheet":
         # Ids and numbers are ASCII. Any other byte passes through as it is, whatever it encodes.
         text = data.decode(errors="surrogateescape")
         if "\0" in text:
@@ -51,6 +52,16 @@ class Export:
     def put(self, row: Row, column: int, value: str) -> None:
         row.cells += [""] * (column + 1 - len(row.cells))
         row.cells[column] = value
+        self._rewrite(row)
+
+    def keep(self, columns: Sequence[int]) -> None:
+        """Drop every other column."""
+        for row in self.rows:
+            if row.cells:
+                row.cells = [row.cells[i] if i < len(row.cells) else "" for i in columns]
+                self._rewrite(row)
+
+    def _rewrite(self, row: Row) -> None:
         line = io.StringIO()
         csv.writer(line, delimiter=self.separator).writerow(row.cells)
         line_end = row.text[len(row.text.rstrip("\r\n")) :]

@@ -1,0 +1,90 @@
+"""What a TA decides: that held work counts, that two ids are one person, or who is in a group."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from bandit_utils.notebook.catalog import lesson_called
+from grading.course import Lesson, lessons
+from grading.errors import Refusal
+from grading.gradebook.book import opened
+from grading.gradebook.schema import UPLOADS
+from grading.term.adoption import open_term
+from grading.term.people import People
+from grading.term.reports import held_work
+from grading.term.settling import settle
+from grading.term.uploads import choose, uploads_by_student
+from grading.workspace import Workspace
+
+Lessons = Mapping[str, Lesson]
+
+
+@contextmanager
+def term_in(workspace: Workspace) -> Iterator[Lessons]:
+    """Locks a folder that has been graded into, and yields its course's lessons."""
+    if not (known := {lesson.name: lesson for lesson in lessons(workspace.course)}):
+        raise Refusal(
+            f"The lessons were in {workspace.course}, which has moved. "
+            "Repeat `bandit-grade run` with --course set to the checkout."
+        )
+    with workspace.locked():
+        open_term(workspace, known)
+        yield known
+
+
+def accept(
+    workspace: Workspace,
+    known: Lessons,
+    student: str | None,
+    lesson: str | None,
+    upload: int | None,
+) -> int:
+    """Let the latest held upload count, or the one named. Return for how many grades."""
+    lesson = lesson and lesson_called(lesson, known)
+    with opened(workspace.db_url) as book:
+        student = student and People(book).find(student)
+        everything = uploads_by_student(book)
+        if upload is None:
+            choices = ((key, choose(own)) for key, own in everything.items())
+            chosen = {key: c.counting for key, c in choices if c.counting and c.unreadable}
+            chosen |= {key: held for key, held, _ in held_work(book)}
+        else:
+            chosen = {key: u for key, own in everything.items() for u in own if u.id == upload}
+            if not any(each.content for each in chosen.values()):
+                raise Refusal(f"uploads.csv has no readable upload {upload}.")
+        chosen = {
+            k: u for k, u in chosen.items() if student in (None, k[0]) and lesson in (None, k[1])
+        }
+        newest = max((each.id for own in everything.values() for each in own), default=0)
+        for key, each in chosen.items():
+            for other in everything[key]:
+                book.put(UPLOADS, {"accepted": newest * (other.id == each.id)}, id=other.id)
+    settle(workspace, known, {student for student, _ in chosen}, accepted=chosen)
+    return len(chosen)
+
+
+def identify(workspace: Workspace, known: Lessons, who: str, same_as: str) -> None:
+    with opened(workspace.db_url) as book:
+        people = People(book)
+        people.settle(people.find(who), people.find(same_as))
+    settle_moved(workspace, known, people)
+
+
+def name_members(
+    workspace: Workspace,
+    known: Lessons,
+    holder: str,
+    members: Sequence[str],
+    lessons: Sequence[str],
+) -> None:
+    with opened(workspace.db_url) as book:
+        people = People(book)
+        found = people.find(holder)
+        # Canvas names a group's work after one of its members, who must not lose it.
+        is_person = any(owner.system != "Moodle" for owner in people.owners_of(found))
+        everyone = [*map(people.find, members), *[found] * is_person]
+        for lesson in [lesson_called(name, known) for name in lessons] or [""]:
+            people.join(found, everyone, lesson)
+
+
+def settle_moved(workspace: Workspace, known: Lessons, people: People) -> None:
+    settle(workspace, known, {student for pair in people.moved for student in pair})

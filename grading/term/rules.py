@@ -1,0 +1,95 @@
+"""`course.toml`: due dates, weights, dropped lessons and the late rule."""
+
+import difflib
+import math
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from grading.errors import Refusal
+
+END_OF_DAY = time(23, 59, 59)
+
+
+@dataclass(frozen=True)
+class LateRule:
+    """After the grace, each day begun costs `per_day` of the lesson's maximum, up to `most`."""
+
+    per_day: float = 0
+    most: float = 1
+    grace_minutes: float = 0
+
+    def days(self, due: datetime, handed_in: datetime) -> int:
+        delay = handed_in - due
+        is_late = delay > timedelta(minutes=self.grace_minutes)
+        return math.ceil(delay / timedelta(days=1)) if is_late else 0
+
+    def share(self, days: int) -> float:
+        return min(self.most, days * self.per_day)
+
+
+@dataclass(frozen=True)
+class Rules:
+    title: str = ""
+    due: Mapping[str, datetime] = field(default_factory=dict)
+    weights: Mapping[str, float] = field(default_factory=dict)
+    drop_lowest: int = 0
+    late: LateRule = LateRule()
+
+
+def read_rules(course: Path, lessons: Collection[str]) -> Rules:
+    """Every key is optional, and so is the file."""
+    path = course / "course.toml"
+    try:
+        return _rules(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}, lessons)
+    except (ValueError, Refusal) as error:
+        raise Refusal(f"{path}: {error}") from None
+
+
+def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
+    top = _table(document, "", ("title", "drop_lowest", "late", "lessons"))
+    late = _table(top.get("late", {}), "late.", ("per_day", "most", "grace_minutes"))
+    own = {
+        name: _table(table, f"lessons.{name}.", ("due", "weight"))
+        for name, table in _table(top.get("lessons", {}), "lessons.", lessons).items()
+    }
+    if (dropped := _number(top.get("drop_lowest", 0), "drop_lowest")) % 1:
+        raise Refusal("drop_lowest must be a whole number.")
+    return Rules(
+        title=str(top.get("title", "")),
+        due={x: _moment(t["due"], f"lessons.{x}.due") for x, t in own.items() if "due" in t},
+        weights={x: _number(t.get("weight", 1), f"lessons.{x}.weight") for x, t in own.items()},
+        drop_lowest=int(dropped),
+        late=LateRule(
+            **{
+                key: _number(value, f"late.{key}", 10**6 if key == "grace_minutes" else 1)
+                for key, value in late.items()
+            }
+        ),
+    )
+
+
+def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise Refusal(f"{prefix[:-1]} must be a table, under a heading [{prefix[:-1]}].")
+    for key in value.keys() - set(known):
+        choices = difflib.get_close_matches(key, known, 1) or known
+        raise Refusal(f"there is no {prefix}{key}. Did you mean {' or '.join(choices)}?")
+    return value
+
+
+def _number(value: object, key: str, most: float = 10**6) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
+        raise Refusal(f"{key} must be a number from 0 to {most:,}, but it is {value!r}.")
+    return value
+
+
+def _moment(value: object, key: str) -> datetime:
+    """A day ends at midnight, and a time without a zone is this computer's."""
+    if not isinstance(value, date):
+        raise Refusal(f"{key} must be a date without quotes, such as 2027-04-27T23:59:00+02:00.")
+    moment = value if isinstance(value, datetime) else datetime.combine(value, END_OF_DAY)
+    return moment if moment.tzinfo else moment.astimezone()

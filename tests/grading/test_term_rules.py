@@ -1,0 +1,130 @@
+"""`course.toml` and `adjustments.csv`."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from grading.errors import Refusal
+from grading.term.adjustments import read_adjustments
+from grading.term.dates import read_moment
+from grading.term.rules import Rules, read_rules
+from tests.grading.terms import ONE, TWO, WRONG
+
+LATE = f"[late]\nper_day = 0.1\nmost = 0.5\n[lessons.{ONE}]\ndue = 2027-04-{{}}T12:00:00Z\n"
+CLEAN = f"student,lesson,due,excused,points,reason\nJosé,{ONE},2027-04-27,yes,-1.5,Grippe à Noël\n"
+
+
+def adjust(term, text):
+    (term.out / "adjustments.csv").write_text(text)
+    term.run(term.inbox)
+
+
+def test_the_late_rule_follows_the_due_date_and_an_extension(term, capsys):
+    stamp = b"2027-04-22 12:30:00.000000 UTC"
+    term.run({f"ann/{ONE}/a.ipynb": term.work(), f"ann/{ONE}/timestamp.txt": stamp})
+    assert term.scores("total") == {("ann", ONE): "7"}
+    for day, total in [("20", "4.3"), ("01", "2.5"), ("22", "6.1")]:
+        (term.course / "course.toml").write_text(LATE.format(day))
+        term.run(term.inbox)
+        assert term.scores("total") == {("ann", ONE): total}
+        assert f" to {total} (Handed in 2027-04-22 12:30" in capsys.readouterr().out
+    assert "1 day late" in term.page("ann")
+    adjust(term, "student,lesson,due,reason\nann,1,2027-04-22,<b>flu</b>\n")
+    assert term.scores("total") == {("ann", ONE): "7"}
+    assert "Extension to 2027-04-22 23:59: &lt;b&gt;flu" in term.page("ann")
+
+
+def test_late_work_without_a_time_loses_nothing_and_is_asked_about(term, capsys):
+    (term.course / "course.toml").write_text(LATE.format(20))
+    term.run({"ann_LATE_11_901_a.ipynb": term.work()})
+    assert term.scores("total") == {("11", ONE): "7"} and "handed_in" in capsys.readouterr().out
+    adjust(term, "student,lesson,handed_in\n11,1,2027-04-21 09:00\n")
+    assert term.scores("total") == {("11", ONE): "6.1"}
+
+
+def test_moodles_worksheet_gives_the_time(term):
+    (term.course / "course.toml").write_text(LATE.format(20))
+    term.run({"Ann Li_11_assignsubmission_file/a.ipynb": term.work()})
+    sheet = (
+        "Identifier,Full name,Grade,Maximum grade,Grade can be changed,Last modified (submission)\n"
+        'Participant 11,Ann Li,{},9.00,Yes,"Wednesday, 21 April 2027, 1:05 PM"\n'
+    )
+    assert term.export(sheet.format("")) == (0, sheet.format(5.2))
+
+
+def test_the_total_weighs_drops_and_excuses(term, capsys):
+    term.run({"ann/a.ipynb": term.work(halve=WRONG), "bob/a.ipynb": term.work()})
+    term.run({"ann/a.ipynb": term.work(TWO)})
+    assert term.totals() == {"ann": "55.56", "bob": "38.89"}
+    (term.course / "course.toml").write_text(f"[lessons.{TWO}]\nweight = 3\n")
+    adjust(term, "student,lesson,excused,points,reason\nbob,2,yes,,ill\nann,2,,2,typo\ncy,1,x,,\n")
+    assert term.totals() == {"ann": "83.33", "bob": "77.78"}
+    assert "row 4, is left out: 'cy' is nobody" in capsys.readouterr().out
+    (term.course / "course.toml").write_text("drop_lowest = 1\n")
+    term.run(term.inbox)
+    assert term.totals() == {"ann": "100", "bob": "77.78"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace(",", ";").replace("-1.5", "-1,5").replace("2027-04-27", "27.04.2027"),
+        CLEAN.replace(",", "\t").replace("yes", "TRUE").replace("2027-04-27", "4/27/27"),
+        "Extensions\n\n" + CLEAN.replace("student,lesson", " Student , LESSON") + ",,,,,\n",
+        CLEAN.replace(ONE, "1").replace("2027-04-27", "27 Apr 2027").replace("\n", ",,\n"),
+    ],
+)
+def test_adjustments_read_as_spreadsheets_save_them(tmp_path, text):
+    def read(text):
+        (tmp_path / "a.csv").write_bytes(text.encode())
+        [row] = read_adjustments(tmp_path / "a.csv", [ONE, TWO], Rules())
+        return vars(row) | {"row": 0}
+
+    assert read(text) == read(CLEAN) and read(CLEAN)["points"] == -1.5
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (CLEAN.replace("2027-04-27", "04/05/2027").encode(), "row 2.*several ways"),
+        (CLEAN.replace("2027-04-27", "27 April").encode(), "several ways"),
+        (CLEAN.replace("-1.5", "-1,5").encode(), "more cells"),
+        (CLEAN.replace("Grippe à Noël", "").encode(), "need a reason"),
+        (CLEAN.replace("points", "pionts").encode(), "pionts"),
+        (CLEAN.replace(ONE, "7").encode(), "row 2"),
+        (CLEAN.encode("cp1252"), "UTF-8"),
+    ],
+)
+def test_an_unclear_adjustment_names_its_cause(tmp_path, data, cause):
+    (tmp_path / "a.csv").write_bytes(data)
+    with pytest.raises(Refusal, match=cause):
+        read_adjustments(tmp_path / "a.csv", [ONE], Rules())
+
+
+def test_a_day_ends_at_midnight():
+    assert read_moment("2027-04-05", UTC) == datetime(2027, 4, 5, 23, 59, 59, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("drop_lowst = 1", "Did you mean drop_lowest"),
+        ("[late]\nper_day = 10", "from 0 to 1"),
+        (f"[lessons.{ONE}]\ndue = 'Monday'", "without quotes"),
+        ("[lessons.01_tinny]", ONE),
+        ("title = ", "course.toml"),
+    ],
+)
+def test_a_slip_in_the_rules_is_refused(tmp_path, text, cause):
+    (tmp_path / "course.toml").write_text(text)
+    with pytest.raises(Refusal, match=cause):
+        read_rules(tmp_path, [ONE])
+
+
+def test_the_courses_own_file_sets_no_rule_and_its_examples_are_valid(tmp_path):
+    root = Path(__file__).parents[2]
+    assert read_rules(root, []) == Rules()
+    (tmp_path / "course.toml").write_text((root / "course.toml").read_text().replace("#: ", ""))
+    assert read_rules(tmp_path, ["04_ucb1"]).late.per_day
