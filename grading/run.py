@@ -90,6 +90,9 @@ def summarise(run: "Run") -> int:
     statuses = Counter(result.status for result in results)
     tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
     print(f"Notebooks graded in this run: {run.graded}. In the gradebook: {tally}.")
+    print(f"Lessons in the term's total: {', '.join(term.lessons) or 'none'}.")
+    if early := sorted({result.lesson for result in results} - {"", *term.lessons}):
+        print(f"Not in it until a download is run with their --lesson: {', '.join(early)}.")
     if unmarked := sum(written.score is None for result in results for written in result.written):
         mark = summary.command(run.workspace, "mark")
         print(f"Written answers to mark: {unmarked}. Open them with: {mark}")

@@ -28,12 +28,14 @@ def enrol(
         people = People(book)
         people.enter(owners, f"roster {name}")
         rows = [[people.student_of(owner) for owner in member.owners] for member in roster.members]
-        handed_in = uploads_by_student(book)
-        for holder, members in _groups(roster, rows, people).items():
+        handed_in, groups = uploads_by_student(book), _groups(roster, rows, people)
+        if groups and len(lessons) == 1:
+            people.leave([student for row in rows for student in row], lessons[0])
+        for holder, members in groups.items():
             for lesson in (x for x in lessons or known if (holder, x) in handed_in):
                 if len(lessons) == 1 or not book.rows(MEMBERS, holder=holder, lesson=lesson):
                     people.join(holder, members, lesson)
-        _note_times(book, roster, read_rules(workspace.course, known).due)
+        _note_times(book, people, roster, lessons, read_rules(workspace.course, known).due)
     settle_moved(workspace, known, people)
     return rows
 
@@ -49,12 +51,19 @@ def _groups(roster: Roster, rows: Sequence[list[str]], people: People) -> dict[s
     return groups
 
 
-def _note_times(book: Book, roster: Roster, due: Mapping) -> None:
+def _note_times(
+    book: Book, people: People, roster: Roster, lessons: Sequence[str], due: Mapping
+) -> None:
     """Moodle's worksheet has the time of each student's latest upload, in the reader's zone."""
     if (column := roster.column("last modified (submission)")) is None:
         return
     for member in roster.members:
         uploads = book.rows(UPLOADS, owner=key_of(member.owners[0]))
+        # A group keeps its id from week to week, so only the lesson tells which upload is meant.
+        for group in people.groups_named(member.groups) if len(lessons) == 1 else ():
+            for owner in people.owners_of(group):
+                own = book.rows(UPLOADS, owner=owner.key, lesson=lessons[0], rides_along=False)
+                uploads = uploads or own
         for upload in (u for u in uploads if u.download == uploads[-1].download and not u.time):
             zone = due[upload.lesson].tzinfo if upload.lesson in due else None
             with suppress(Refusal):

@@ -24,7 +24,7 @@ from grading.term.decisions import term_in
 from grading.term.grades import Term
 from grading.term.people import People
 from grading.term.receiving import lessons_in_play
-from grading.term.reports import held_work, write_reports
+from grading.term.reports import TERM, held_work, write_reports
 from grading.workspace import Workspace
 
 _STEPS = {
@@ -87,6 +87,8 @@ def write_back(args: argparse.Namespace) -> int:
         outcome.left_out += [f"{x} ({term.people[x]}): matches no row" for x in strays]
         teams = {row[0]: row for row in rows}
         outcome.written = [(member, x) for member, first in outcome.written for x in teams[first]]
+        if args.term:
+            _watch_totals(workspace, known, [student for _, student in outcome.written])
         files = _write(workspace, term, roster, lessons, outcome, target)
         summary.print_changes(workspace)
 
@@ -124,6 +126,13 @@ def _lessons(
     if not set(lessons) <= set(graded) or not (args.lesson or args.term or len(lessons) == 1):
         raise Refusal(f"Choose with --lesson from the graded ones: {', '.join(graded) or 'none'}.")
     return lessons
+
+
+def _watch_totals(workspace: Workspace, known: Mapping[str, Lesson], students: list[str]) -> None:
+    with opened(workspace.db_url) as book:
+        for student in students:
+            book.put(STANDINGS, {"exported": True}, student=student, lesson=TERM)
+    write_reports(workspace, known)
 
 
 def _write(

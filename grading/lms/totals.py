@@ -56,6 +56,8 @@ def _obstacle(term: Term, student: str, lessons: Sequence[str]) -> str:
     # A file of no known lesson may be the missing one.
     for lesson in [*lessons, *[""] * is_short]:
         result = term.results.get((student, lesson))
+        if result and result.status == "held":
+            return f"{lesson} is held: see uploads.csv, and `accept` it if it should count"
         if result and (total_points(result) is None or result.has_stale_mark):
             return f"{result.lesson} {result.status} ({'; '.join(result.notes)})".strip()
     return ""

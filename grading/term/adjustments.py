@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from difflib import get_close_matches
 from pathlib import Path
 
 from bandit_utils.errors import BadArgument
@@ -61,10 +62,9 @@ def _rows(data: bytes) -> Iterator[tuple[int, dict[str, str]]]:
             titles = [letters(cell) for cell in header.cells]
             if not {"student", "lesson"} <= set(titles):
                 continue
-            if strange := [title for title in titles if title and title not in (*known, "name")]:
-                raise Refusal(
-                    f"it has a column {strange[0]!r}. The columns are {', '.join(COLUMNS)}."
-                )
+            for title in set(titles) - known.keys():
+                for near in get_close_matches(title, known.keys() - set(titles), 1):
+                    raise Refusal(f"it has a column {title!r}. Did you mean {known[near]}?")
             for place, row in enumerate(rows[start:], start + 1):
                 if any(cell.strip() for cell in row.cells[len(titles) :]):
                     raise Refusal(
@@ -91,6 +91,8 @@ def _adjustment(
     points = number(cells["points"].lstrip("'+").replace("−", "-") or "0")
     if points is None:
         raise Refusal(f"points must be a number such as -1.5, but it is {cells['points']!r}.")
+    if not (due or handed_in or excused or cells["points"]):
+        raise Refusal("it adjusts nothing: due, handed_in, excused and points are all empty.")
     if points and not cells["reason"]:
         raise Refusal("points need a reason, which the student will see.")
     return Adjustment(

@@ -54,6 +54,9 @@ def _accept(decisions: Any, workspace: Workspace, lessons: Any, args: argparse.N
 
 def _identify(decisions: Any, workspace: Workspace, lessons: Any, args: argparse.Namespace) -> None:
     decisions.identify(workspace, lessons, args.who, args.same_as)
+    if args.who != args.same_as:
+        undo = f"bandit-grade identify {args.who} {args.who}"
+        print(f"All the work of {args.who} now stands under {args.same_as}. To undo that: {undo}")
 
 
 def _group(decisions: Any, workspace: Workspace, lessons: Any, args: argparse.Namespace) -> None:

@@ -65,7 +65,7 @@ def accept(
 def identify(workspace: Workspace, known: Lessons, who: str, same_as: str) -> None:
     with opened(workspace.db_url) as book:
         people = People(book)
-        people.settle(people.find(who), people.find(same_as))
+        people.identify(who, same_as)
     settle_moved(workspace, known, people)
 
 
@@ -79,11 +79,13 @@ def name_members(
     with opened(workspace.db_url) as book:
         people = People(book)
         found = people.find(holder)
-        # Canvas names a group's work after one of its members, who must not lose it.
+        # Canvas names a group's work after one of its members, and not always the same.
         is_person = any(owner.system != "Moodle" for owner in people.owners_of(found))
         everyone = [*map(people.find, members), *[found] * is_person]
         for lesson in [lesson_called(name, known) for name in lessons] or [""]:
-            people.join(found, everyone, lesson)
+            people.leave(everyone, lesson)
+            for each in everyone if is_person else [found]:
+                people.join(each, everyone, lesson)
 
 
 def settle_moved(workspace: Workspace, known: Lessons, people: People) -> None:

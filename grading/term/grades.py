@@ -105,22 +105,26 @@ def read_term(book: Book, workspace: Workspace, lessons: Mapping[str, Lesson]) -
 
 def _share_out(term: Term, memberships: Sequence, names: Mapping[str, str]) -> None:
     """A member's own work comes first, then a group for that lesson, then one for the term."""
+    regrouped = {(row.member, row.lesson) for row in memberships}
     for row in sorted(memberships, key=lambda row: not row.lesson):
         for lesson in [row.lesson] if row.lesson else term.lessons:
             held, key = (row.holder, lesson), (row.member, lesson)
-            if term.holders.get(held) != row.holder or key == held:
+            is_replaced = not row.lesson and not regrouped.isdisjoint([held, key])
+            if is_replaced or key == held or not _counts(term, held, row.holder):
                 continue
-            if key not in term.results:
+            if key not in term.results or term.results[key].status == "held":
                 result, group = term.results[held], names[row.holder] or row.holder
                 notes = (*result.notes, f"the work of the group, handed in as {group}")
                 own = {"student": row.member, "name": names[row.member], "notes": notes}
                 term.results[key], term.holders[key] = replace(result, **own), row.holder
                 term.uploads |= {key: term.uploads[held]} if held in term.uploads else {}
             elif term.holders[key] == row.member:
-                why = (
-                    f"has their own {lesson}, which counts in place of {row.holder}'s for the group"
-                )
+                why = f"has their own {lesson}, which counts in place of {row.holder}'s"
                 term.questions.append((row.member, why))
+
+
+def _counts(term: Term, key: Key, holder: str) -> bool:
+    return term.holders.get(key) == holder and term.results[key].status != "held"
 
 
 def _applied(

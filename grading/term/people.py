@@ -21,9 +21,14 @@ UNKNOWN_SYSTEM = "unknown"  # Version 1 did not note which LMS an id came from.
 
 
 def plain_name(name: str) -> str:
-    """The same for "Núñez, José" and "Jose Nunez"."""
+    """The same for "José Núñez" and "jose_nunez"."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return " ".join(sorted(re.findall(r"[^\W_]+", re.sub("['’]", "", bare.casefold()))))
+    return " ".join(re.findall(r"[^\W_]+", re.sub("['’]", "", bare.casefold())))
+
+
+def _any_order(name: str) -> str:
+    """Enough to ask whether "Li Wei" is "Wei Li", and not to decide it."""
+    return " ".join(sorted(plain_name(name).split()))
 
 
 def plain_id(text: str) -> str:
@@ -81,6 +86,9 @@ class People:
                 )
                 self._add(key, owner, student or self._free_id(owner.student))
             self._learn(key, owner, list_name)
+        for name in {plain_name(o.name) for o in distinct.values() if o.system == "Moodle"}:
+            if namesakes[name] > 1:
+                self._part_namesakes(name)
         return [self.student_of(owner) for owner in owners]
 
     def find(self, word: str) -> str:
@@ -90,17 +98,26 @@ class People:
         tests: list[Callable[[Any], bool]] = [
             lambda o: plain_id(word).casefold() in (x.casefold() for x in (o.id, o.login, o.email)),
             lambda o: self._plain[o.key] == plain_name(word),
+            lambda o: _any_order(o.name) == _any_order(word),
         ]
         found = next(filter(None, map(self._students, tests)), []) if word.strip() else []
         if len(found) != 1:
             raise Refusal(f"{word!r} is {' or '.join(found) or 'nobody in this term'}.")
         return found[0]
 
-    def settle(self, student: str, same_as: str) -> None:
-        """A TA says that the two are one person. If they are one id, that it is nobody else."""
-        for owner in self.owners_of(student):
-            self._move(owner.key, same_as)
-            self._set(owner.key, settled=student == same_as)
+    def identify(self, who: str, same_as: str) -> None:
+        """A TA says that two are one person or, with one id twice, that it is nobody else."""
+        owners, student = self.owners_of(self.find(who)), self.find(same_as)
+        if who == same_as and (joined := [o for o in owners if student != o.id == plain_id(who)]):
+            owners, student = joined, self._free_id(who)
+        for owner in owners:
+            self._move(owner.key, student)
+            self._set(owner.key, settled=True)
+
+    def leave(self, members: Collection[str], lesson: str) -> None:
+        """They are in no group for that lesson, until they join one."""
+        for member in members:
+            self._book.delete(MEMBERS, member=member, lesson=lesson)
 
     def join(self, holder: str, members: Collection[str], lesson: str) -> None:
         """From now on these are the members who get the holder's grade."""
@@ -115,21 +132,30 @@ class People:
 
     def doubts(self) -> Iterator[tuple[str, list[str]]]:
         """Each student who may be the same as earlier ones, with those."""
-        lists, emails = defaultdict(set), defaultdict(set)
+        lists = defaultdict(set)
+        lasting = {o.student for o in self._owners.values() if o.system in ("Canvas", "ILIAS")}
         namesakes: dict[str, dict[str, bool]] = defaultdict(dict)
-        for owner in filter(self._changes_id, self._owners.values()):
+        for owner in self._owners.values():
             lists[owner.student].update(owner.lists)
-            emails[owner.student].update([owner.email] if owner.email else [])
-            if name := self._plain[owner.key]:
+            if name := _any_order(owner.name or owner.id * (owner.system == "folder")):
                 namesakes[name].setdefault(owner.student, owner.settled)
         for students in namesakes.values():
             earlier: list[str] = []
             for student, is_settled in students.items():
                 others = [x for x in earlier if lists[x].isdisjoint(lists[student])]
-                others = [x for x in others if not (emails[x] and emails[student])]
+                others = [x for x in others if not {x, student} <= lasting]
                 if others and not is_settled:
                     yield student, others
                 earlier.append(student)
+
+    def _part_namesakes(self, name: str) -> None:
+        """Two people have this name, so ids that were joined by it alone are parted again."""
+        parts: dict[str, dict[str, str]] = defaultdict(dict)
+        named = [o for o in self._owners.values() if self._plain[o.key] == name]
+        for owner in (o for o in named if o.system == "Moodle"):
+            own = parts[owner.student]
+            student = self._free_id(owner.id) if own and not owner.settled else owner.student
+            self._move(owner.key, own.setdefault(owner.email.casefold() or owner.id, student))
 
     def _by_id(self, owner: Owner, beside: Collection[str]) -> str | None:
         id, name = plain_id(owner.student).casefold(), plain_name(owner.name)

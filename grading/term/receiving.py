@@ -43,7 +43,8 @@ def receive(
         brought[key_of(submission.owner)].update([submission.lesson] if submission.text else [])
     download, earlier = _download(book, intake, name)
     is_repeat = bool(download.lessons) and not wanted
-    purposes = set(wanted) or set(download.lessons) or _purposes(brought, earlier)
+    size = len({student for student, _ in uploads_by_student(book)})
+    purposes = set(wanted) or set(download.lessons) or _purposes(brought, earlier, size)
     taken = _handed_in_already(book, set(wanted) or purposes - earlier or purposes)
     book.put(DOWNLOADS, {"lessons": sorted({*download.lessons, *purposes})}, id=download.id)
     people.enter(intake.owners, f"download {download.id}", taken)
@@ -88,14 +89,16 @@ def _download(book: Book, intake: Intake, name: str) -> tuple[Any, set[str]]:
     return download, set().union(*earlier)
 
 
-def _purposes(brought: Mapping[str, set[Any]], earlier: set[str]) -> set[str]:
-    """What a download is for: a lesson that comes alone, or that is new and half the class has.
+def _purposes(brought: Mapping[str, set[Any]], earlier: set[str], class_size: int) -> set[str]:
+    """What a download is for: an earlier lesson that comes alone, or a new one that many have.
 
-    One eager student's start on the next lesson does not make it that lesson's download.
+    One eager student's start on the next lesson is not enough, even in a late folder.
     """
     counts = Counter(lesson for lessons in brought.values() for lesson in lessons)
     alone = {lesson for lessons in brought.values() if len(lessons) == 1 for lesson in lessons}
-    return alone | {x for x, n in counts.items() if 2 * n >= len(brought) and x not in earlier}
+    readable = sum(map(bool, brought.values()))
+    common = {x for x, n in counts.items() if 2 * n >= readable and 3 * n > class_size}
+    return (alone & earlier) | (common - earlier)
 
 
 def _facts(submission: Submission, workspace: Workspace, lesson: Lesson | None) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from grading.workspace import Workspace
 
 _PARTS = ("auto", "manual", "total", "maximum")
 _NO_GRADE = dict.fromkeys(_PARTS)
+TERM = "term total"  # In place of a lesson. It is logged once it has been exported.
 
 
 def write_reports(workspace: Workspace, lessons: Mapping[str, Lesson]) -> Term:
@@ -54,7 +55,7 @@ def _log_changes(book: Book, term: Term) -> None:
     for key in sorted({*standings, *term.results}):
         result, standing = term.results.get(key), standings.get(key)
         before = (standing and standing.logged) or _NO_GRADE
-        after = grade_of(result) if result and result.exercises + result.written else _NO_GRADE
+        after = _grade(term, key)
         if before != after:
             cause = _cause(term, key, standing, before, after)
             change = {"before": before, "after": after, "cause": cause}
@@ -69,10 +70,22 @@ def _log_changes(book: Book, term: Term) -> None:
             book.put(STANDINGS, state, student=key[0], lesson=key[1])
 
 
+def _grade(term: Term, key: Key) -> Mapping[str, float | None]:
+    if key[1] == TERM:
+        total, _ = term.total(key[0])
+        return _NO_GRADE | {"total": total and round(total, 2), "maximum": 100}
+    result = term.results.get(key)
+    if not result or not (result.exercises or result.written):
+        return _NO_GRADE
+    return grade_of(result) | ({"total": None} if result.excused else {})
+
+
 def _cause(term: Term, key: Key, standing: Any, before: Mapping, after: Mapping) -> str:
     result = term.results.get(key)
     if standing and standing.cause:
         return standing.cause
+    if key[1] == TERM:
+        return "the lessons' grades, the excuses and course.toml"
     if result is None:
         return "no longer in the group"
     if all(before[part] == after[part] for part in ("auto", "manual", "maximum")):

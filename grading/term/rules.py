@@ -45,6 +45,8 @@ def read_rules(course: Path, lessons: Collection[str]) -> Rules:
     path = course / "course.toml"
     try:
         return _rules(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}, lessons)
+    except tomllib.TOMLDecodeError as error:
+        raise Refusal(f"{path}: {error}. A time is written 2027-04-27T23:59:00.") from None
     except (ValueError, Refusal) as error:
         raise Refusal(f"{path}: {error}") from None
 

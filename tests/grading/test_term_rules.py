@@ -43,12 +43,13 @@ def test_late_work_without_a_time_loses_nothing_and_is_asked_about(term, capsys)
     assert term.scores("total") == {("11", ONE): "6.1"}
 
 
-def test_moodles_worksheet_gives_the_time(term):
+@pytest.mark.parametrize("owner", ["Ann Li_11", "Group A_4"])
+def test_moodles_worksheet_gives_the_time(term, owner):
     (term.course / "course.toml").write_text(LATE.format(20))
-    term.run({"Ann Li_11_assignsubmission_file/a.ipynb": term.work()})
+    term.run({f"{owner}_assignsubmission_file/a.ipynb": term.work()})
     sheet = (
-        "Identifier,Full name,Grade,Maximum grade,Grade can be changed,Last modified (submission)\n"
-        'Participant 11,Ann Li,{},9.00,Yes,"Wednesday, 21 April 2027, 1:05 PM"\n'
+        "Identifier,Full name,Group,Grade,Maximum grade,Can be changed,Last modified (submission)\n"
+        'Participant 11,Ann Li,Group A,{},9.00,Yes,"Wednesday, 21 April 2027, 1:05 PM"\n'
     )
     assert term.export(sheet.format("")) == (0, sheet.format(5.2))
 
@@ -61,14 +62,19 @@ def test_the_total_weighs_drops_and_excuses(term, capsys):
     adjust(term, "student,lesson,excused,points,reason\nbob,2,yes,,ill\nann,2,,2,typo\ncy,1,x,,\n")
     assert term.totals() == {"ann": "83.33", "bob": "77.78"}
     assert "row 4, is left out: 'cy' is nobody" in capsys.readouterr().out
+    term.export("Student,ID,SIS Login ID,All (1)\nAnn,1,ann,\nBob,2,bob,\n", "--term")
     (term.course / "course.toml").write_text("drop_lowest = 1\n")
     term.run(term.inbox)
     assert term.totals() == {"ann": "100", "bob": "77.78"}
+    assert "ann term total: total 83.33 to 100" in capsys.readouterr().out
+    adjust(term, "student,lesson,excused\nann,1,yes\n")
+    assert f"ann {ONE}: total 3 to blank (Excused)" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
     "text",
     [
+        CLEAN.replace("reason", "reason,my remarks").replace("Noël", "Noël,ask her"),
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace(",", ";").replace("-1.5", "-1,5").replace("2027-04-27", "27.04.2027"),
         CLEAN.replace(",", "\t").replace("yes", "TRUE").replace("2027-04-27", "4/27/27"),

@@ -144,3 +144,15 @@ def test_a_folder_from_a_later_release_is_refused(term, capsys):
     term.run({"ann/a.ipynb": term.work()})
     (term.out / "format-version").write_text("99")
     assert term.do("accept") == 2 and "later release" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("is_late", [True, False])
+def test_one_eager_student_does_not_open_the_next_lesson(term, is_late):
+    week = {f"s{i}/a.ipynb": term.work() for i in range(3)}
+    draft = term.work(TWO, halve=WRONG)
+    late = {"di/h.zip": packed(term.work(), draft)}
+    for download in [week, late] if is_late else [week | {"di/a.ipynb": draft}]:
+        term.run(download)
+    assert term.totals()["s0"] == "77.78"
+    term.run({f"{x}/h.zip": packed(term.work(), term.work(TWO)) for x in ("s0", "s1", "di")})
+    assert [term.scores()[x, TWO] for x in ("s0", "s1", "di")] == ["7"] * 3
