@@ -28,7 +28,9 @@ COURSE = Path(__file__).resolve().parents[1]
 LESSON = Lesson(COURSE / "solutions" / "04_ucb1")
 POINTS = sum(exercise.points for exercise in LESSON.exercises)
 BIN = Path(sys.executable).parent
+SCRATCH = tempfile.TemporaryDirectory()
 ENVIRONMENT = os.environ | {
+    "TMPDIR": SCRATCH.name,
     "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}",
     "OPENBLAS_NUM_THREADS": "1",
 }
@@ -55,13 +57,19 @@ def start(folder: Path, program: str, *arguments: object) -> psutil.Popen:
     return psutil.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=quiet, stderr=quiet)
 
 
+def resident_bytes(process: psutil.Process) -> int:
+    """A fork server outlives its parent, so what belongs to a grader is known by its TMPDIR."""
+    with suppress(psutil.Error):
+        if process.environ().get("TMPDIR") == SCRATCH.name:
+            return process.memory_info().rss
+    return 0
+
+
 def watch(*processes: psutil.Popen) -> tuple[float, float]:
-    """The seconds until all have ended, and the peak megabytes of them and their children."""
+    """The seconds until all have ended, and the peak megabytes of all that they started."""
     begun, peak = time.monotonic(), 0
-    while running := [process for process in processes if process.poll() is None]:
-        with suppress(psutil.Error):
-            family = [p for parent in running for p in (parent, *parent.children(recursive=True))]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
+    while any(process.poll() is None for process in processes):
+        peak = max(peak, sum(map(resident_bytes, psutil.process_iter())))
         time.sleep(0.2)
     if failed := [process.args for process in processes if process.returncode]:
         sys.exit(f"Failed: {failed}")

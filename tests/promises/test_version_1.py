@@ -130,6 +130,22 @@ def test_its_output_folder_opens_with_every_mark_and_comment(version_1, tmp_path
     assert "root is missing" in (out / "feedback" / "ben" / QUICK / f"{QUICK}.html").read_text()
 
 
+@pytest.mark.audit
+def test_a_grade_that_it_exported_moves_only_after_accept(version_1, tmp_path):
+    inbox, out, export = tmp_path / "in", tmp_path / "out", tmp_path / "export.csv"
+    notebook = version_1.solved(QUICK)
+    cells = {cell.id: cell for cell in notebook.cells}
+    cells["half_width"].source = "1 / 0\n" + cells["half_width"].source  # Version 1 skipped it.
+    cells[QUESTION].source = ""
+    save(notebook, inbox / "11" / "work.ipynb")
+    export.write_text("Student,ID,Section,Lab (1)\nAnn,11,A,\n")
+    version_1.bandit_grade("run", inbox, "--out", out, "--jobs", 1)
+    version_1.bandit_grade("lms", export, "--out", out)
+    assert grade(inbox, out) == {"11": ("graded", "16", "0")}
+    assert main(["accept", "--out", str(out)]) == 0
+    assert float(grades(out)["11"][1]) < 16
+
+
 def test_its_student_edition_takes_a_new_release(version_1, tmp_path):
     version_1.bandit_grade("release", tmp_path, "--repo", "someone/bandits")
     (tmp_path / "notes.md").write_text("The lecturer's own.")
