@@ -40,8 +40,10 @@ class RandomTerm(RuleBasedStateMachine):
 
     def act(self, action, *arguments):
         with redirect_stdout(io.StringIO()) as printed:
-            action(*arguments)
-        self.said += printed.getvalue()
+            try:
+                action(*arguments)
+            finally:  # The TA has also seen what a killed run printed.
+                self.said += printed.getvalue()
 
     def made(self, work, by_canvas):
         files = {}
