@@ -26,8 +26,10 @@ dependencies:
       # BEGIN STAFF ONLY
       - alembic>=1.20,<2
       - build>=1.6,<2
+      - filelock>=4.7,<5
       - hatchling>=1.27,<2
       - jinja2>=3.1,<4
+      - jsonschema>=4.26,<5
       - landlock>=1.0.0.dev5,<2; sys_platform == 'linux'
       - latex2mathml>=3.81,<4
       - markdown-it-py>=4.4,<5
@@ -41,4 +43,5 @@ dependencies:
       - pyseccomp>=0.1.2,<0.2; sys_platform == 'linux'
       - python-dateutil>=2.9,<5
       - sqlalchemy>=2.1,<3
+      - tornado>=6.5,<7
       # END STAFF ONLY

@@ -1,6 +1,7 @@
 """The `bandit-grade` command. Each subcommand lives in a module with an `add_parser`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -27,6 +28,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for module in SUBCOMMANDS:
         import_module(module).add_parser(subparsers)
     args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe lacks most students' names.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # jsonschema takes three seconds to import this if it can, for a format that no notebook has.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:

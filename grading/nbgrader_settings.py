@@ -11,11 +11,11 @@ from grading.errors import Refusal
 from grading.feedback.exporter import configure_feedback
 from grading.judging.preprocessors import (
     ConfinedExecute,
+    EscapeNames,
     RemoveSideFiles,
     SaveVerdicts,
     TextOnlyExporter,
 )
-from grading.marking.page import configure_marking
 from grading.workspace import Workspace
 
 _CONFIG = '''"""Written by bandit-grade, so that nbgrader's own commands work in this folder."""
@@ -39,8 +39,8 @@ def configure(config: Config, course: Path, out: Path) -> None:
         folders.source_directory = str(course.resolve() / folders.source_directory)
     folders.root = str(workspace.out)
     folders.db_url = workspace.db_url
-    configure_feedback(config)
-    configure_marking(config, course)
+    configure_feedback(config, course)
+    config.HTMLExporter.preprocessors = [EscapeNames]
     config.Autograde.exporter_class = TextOnlyExporter
     config.Autograde.sanitize_preprocessors = [RemoveSideFiles]
     config.Autograde.autograde_preprocessors = [ConfinedExecute, SaveVerdicts, AssignLatePenalties]

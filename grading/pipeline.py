@@ -16,6 +16,7 @@ from grading.gradebook.schema import UPLOADS
 from grading.gradebook.tables import write_csv
 from grading.intake import Intake, collect
 from grading.nbgrader_settings import write_config
+from grading.rules import read_rules
 from grading.term.adjustments import COLUMNS, read_adjustments
 from grading.term.adoption import open_term
 from grading.term.grades import Term
@@ -23,7 +24,6 @@ from grading.term.grading_uploads import grade_uploads
 from grading.term.people import People
 from grading.term.receiving import receive
 from grading.term.reports import write_reports
-from grading.term.rules import read_rules
 from grading.term.settling import settle
 from grading.worker.self_test import require_confinement
 from grading.workspace import Workspace

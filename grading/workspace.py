@@ -1,13 +1,14 @@
 """The output folder. It is an nbgrader course root, so nbgrader's own commands work in it."""
 
 import argparse
-import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
+
+from filelock import FileLock, Timeout
 
 from bandit_utils.guards.files import write_atomically
 from grading.errors import Refusal
@@ -68,17 +69,14 @@ class Workspace:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """The system lets go of the lock when its holder dies, so none is ever left behind."""
-        import fcntl  # Not on Windows, where the rest of this module is still wanted.
-
         self.cache.mkdir(parents=True, exist_ok=True)
-        with (self.cache / "lock").open("w") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Refusal(
-                    f"Another bandit-grade is at work in {self.out}. Wait until it has finished."
-                ) from None
-            os.register_at_fork(after_in_child=file.close)  # A job must not keep it either.
+        try:
+            held = FileLock(self.cache / "lock", blocking=False).acquire()
+        except Timeout:
+            raise Refusal(
+                f"Another bandit-grade is at work in {self.out}. Wait until it has finished."
+            ) from None
+        with held:
             yield
 
 

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from bandit_utils.guards.files import write_atomically
 from grading.edition.binder import Repository
 from grading.errors import Refusal
 
@@ -56,7 +57,7 @@ def release(course: Path, folder: Path, address: str | None = None) -> Repositor
         (folder / name).write_bytes(data)
     (folder / "postBuild").chmod(0o755)
     manifest = {"repository": repository and vars(repository), "files": digests}
-    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1, sort_keys=True) + "\n")
+    write_atomically(folder / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True) + "\n")
     return repository
 
 

@@ -1,24 +1,36 @@
 """Makes `nbgrader generate_feedback` and the formgrader's button write the course's page."""
 
+from pathlib import Path
 from typing import Any
 
 from nbconvert.exporters import Exporter
+from traitlets import Unicode
 from traitlets.config import Config
 
+from grading.course import lessons
 from grading.feedback.page import feedback_page
 from grading.gradebook.results import read_results
+from grading.rules import read_rules
 
 
 class FeedbackExporter(Exporter):
+    course = Unicode(help="The checkout that holds course.toml.").tag(config=True)
+
     def from_filename(  # type: ignore[override]
         self, filename: str, resources: dict[str, Any], **options: Any
     ) -> tuple[str, dict[str, Any]]:
         whose = resources["nbgrader"]
         [result] = read_results(whose["db_url"], whose["assignment"], whose["student"])
-        return feedback_page(result), {**resources, "output_extension": ".html"}
+        course = Path(self.course)
+        rules = read_rules(course, [lesson.name for lesson in lessons(course)])
+        return feedback_page(result, rules.show_mark_schemes), {
+            **resources,
+            "output_extension": ".html",
+        }
 
 
-def configure_feedback(config: Config) -> None:
+def configure_feedback(config: Config, course: Path) -> None:
+    config.FeedbackExporter.course = str(course)
     config.GenerateFeedback.exporter_class = f"{__name__}.{FeedbackExporter.__name__}"
     config.GenerateFeedback.preprocessors = []
     config.GenerateFeedback.force = True  # Or else a page from before the marking would stay.

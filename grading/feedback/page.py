@@ -8,6 +8,6 @@ from grading.feedback.rendering import render
 from grading.gradebook.results import LessonResult, full_marks, total_points
 
 
-def feedback_page(result: LessonResult) -> str:
-    total, maximum = total_points(result), full_marks(result)
-    return render("feedback.html", result=result, total=total, maximum=maximum)
+def feedback_page(result: LessonResult, show_mark_schemes: bool = False) -> str:
+    sums = {"total": total_points(result), "maximum": full_marks(result)}
+    return render("feedback.html", result=result, show_mark_schemes=show_mark_schemes, **sums)

@@ -6,18 +6,19 @@ from grading.feedback.text import CODE_STYLE, bare_question, code, prose
 
 
 def render(template: str, **values: object) -> str:
-    return _TEMPLATES.get_template(template).render(values, code_style=CODE_STYLE)
+    return TEMPLATES.get_template(template).render(values)
 
 
 def _points(value: float) -> str:
     return f"{round(value, 2):g}"
 
 
-_TEMPLATES = Environment(
+TEMPLATES = Environment(
     loader=PackageLoader("grading.feedback"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(prose=prose, bare_question=bare_question, code=code, points=_points)
+TEMPLATES.globals.update(code_style=CODE_STYLE)
+TEMPLATES.filters.update(prose=prose, bare_question=bare_question, code=code, points=_points)

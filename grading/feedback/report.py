@@ -1,6 +1,7 @@
-"""The class report: how each exercise went, the commonest mistakes, and the leaderboard."""
+"""The class report: what to teach again, how each exercise went, and the leaderboard."""
 
 import math
+import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -14,22 +15,52 @@ _MOST_BARS = 12
 
 @dataclass
 class Tally:
-    """The scores of one exercise, written question or lesson."""
+    """The scores of one exercise, written question or lesson.
+
+    Attributes:
+        possible: the sum of the maxima of those `scores`.
+        blanks: the maximum of each written answer that is blank, and so has scored 0 at once.
+        mistakes: who made each, by its id. `wording` says what the id stands for.
+    """
 
     maximum: float = 0
+    possible: float = 0
     scores: Counter[float] = field(default_factory=Counter)
-    mistakes: Counter[str] = field(default_factory=Counter)
+    unmarked: int = 0
+    blanks: list[float] = field(default_factory=list)
+    mistakes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    wording: dict[str, str] = field(default_factory=dict)
 
-    def add(self, score: float | None, maximum: float | None, mistake: str = "") -> None:
+    def add(self, score: float | None, maximum: float | None) -> None:
         self.maximum = maximum or self.maximum
-        if score is not None:
+        if score is None:
+            self.unmarked += 1
+        else:
             self.scores[score] += 1
-        if mistake:
-            self.mistakes[mistake] += 1
+            self.possible += maximum or 0
+
+    def add_mistake(self, id: str, words: str, student: str) -> None:
+        self.mistakes[id].append(student)
+        self.wording[id] = words
+
+    def count_blanks(self) -> None:
+        """While others wait for their marks, the blanks' zeros would drag the mean down."""
+        for maximum in self.blanks if not self.unmarked else ():
+            self.add(0, maximum)
 
     @property
     def mean(self) -> float:
         return sum(self.scores.elements()) / self.scores.total()
+
+    @property
+    def lost(self) -> float:
+        """The share of the points."""
+        return 1 - sum(self.scores.elements()) / self.possible if self.possible else 0
+
+    @property
+    def commonest(self) -> list[tuple[str, list[str]]]:
+        ranked = sorted(self.mistakes.items(), key=lambda item: -len(item[1]))
+        return [(self.wording[id], students) for id, students in ranked]
 
     @property
     def bars(self) -> list[tuple[str, int]]:
@@ -64,16 +95,30 @@ class LessonSummary:
 
     def add(self, result: LessonResult) -> None:
         self.statuses[result.status] += 1
-        self.total.add(result.auto_score, result.auto_max)
+        if result.exercises:
+            self.total.add(result.auto_score, result.auto_max)
+        who = f"{result.name} ({result.student})" if result.name else result.student
         for exercise in result.exercises:
-            self.exercises[exercise.id].add(exercise.score, exercise.max_score, exercise.brief)
+            tally = self.exercises[exercise.id]
+            tally.add(exercise.score, exercise.max_score)
+            if exercise.brief and exercise.score is not None:
+                tally.add_mistake(exercise.mistake or exercise.brief, exercise.brief, who)
             figures = exercise.figures
             if exercise.id == CAPSTONE and "regret" in figures:
                 self.entries.append(
                     Place(figures["regret"], result.student, result.name, figures["standard_error"])
                 )
         for answer in result.written:
-            self.written[answer.id].add(answer.score, answer.max_score)
+            tally = self.written[answer.id]
+            if not answer.answer and not answer.score:
+                tally.blanks.append(answer.max_score)
+                tally.add_mistake("blank", "No answer.", who)
+                continue
+            tally.add(answer.score, answer.max_score)
+            for number, (text, is_earned) in enumerate(answer.points, 1):
+                if not is_earned and (answer.score or 0) < answer.max_score:
+                    words = f"Missed point {number}: {textwrap.shorten(text, 120, placeholder='…')}"
+                    tally.add_mistake(str(number), words, who)
 
     @property
     def leaderboard(self) -> list[tuple[int, Place]]:
@@ -90,4 +135,16 @@ def class_report(results: Iterable[LessonResult], title: str = "") -> str:
     for result in results:
         lessons[result.lesson].add(result)
     unplaced = lessons.pop("", LessonSummary()).statuses.total()
-    return render("report.html", lessons=sorted(lessons.items()), unplaced=unplaced, title=title)
+    parts = []
+    for name, lesson in sorted(lessons.items()):
+        for id, tally in (lesson.exercises | lesson.written).items():
+            tally.count_blanks()
+            parts.append((name, id, tally))
+    return render(
+        "report.html",
+        lessons=sorted(lessons.items()),
+        ranking=sorted((x for x in parts if x[2].lost > 1e-9), key=lambda x: -x[2].lost),
+        unmarked=[x for x in parts if x[2].unmarked],
+        unplaced=unplaced,
+        title=title,
+    )

@@ -1,13 +1,13 @@
 """Markdown, maths and code as HTML that needs no script and no network, and can run none."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
-from xml.etree.ElementTree import tostring
 
-import nh3
-from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markupsafe import Markup
 from mdit_py_plugins.amsmath import amsmath_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
@@ -15,30 +15,31 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-# Longer than any real answer. Beyond these, text is shown as typed, which takes no time.
-_LONGEST_TEXT = 20_000
-_LONGEST_FORMULA = 2_000
-# A few macros that call each other expand to gigabytes.
-_MACRO = re.compile(r"\\((re)?new(command|environment)|def|DeclareMathOperator)")
+from grading.feedback.maths import formula
 
-_MATHML_TAGS = (
-    "math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub "
-    "msubsup msup mtable mtd mtext mtr munder munderover"
+# Longer than any real answer. Beyond it, text is shown as typed, which takes no time.
+_LONGEST_TEXT = 20_000
+# A dollar sign that opens no formula: after a digit, before another price, or before words.
+_PRICE = re.compile(
+    r"(?<=\d)\$|\$(?=[^$]+\$\d)|\$(?= ?\d[^$\\^_=]*(?: [^\W\d]{2}| \|)[^$\\^_=]*\$)"
 )
-_MATHML_ATTRIBUTES = (
-    "accent columnalign display displaystyle fence form largeop linethickness lspace mathvariant "
-    "maxsize minsize movablelimits rspace scriptlevel stretchy width"
+_DOLLARS = re.compile(rf"`[^`]*`|\\.|\$\$|{_PRICE.pattern}|(?P<maths>\$[^$]+\$)")
+# Brackets around plain words are only escaped, as in \[sic\].
+_BRACKETS = re.compile(
+    r"\\\((?P<inline>.{1,2000}?)\\\)|\\\[(?![\w\s,.]*\\\])(.{1,2000}?)\\\]", re.DOTALL
 )
+_TABLE_ROW = re.compile(r"^ {0,3}\|.*", re.MULTILINE)
 _FORMATTER = HtmlFormatter(cssclass="code", style="default")
 CODE_STYLE = Markup(_FORMATTER.get_style_defs(".code"))
 
 
 @lru_cache(maxsize=256)
 def prose(source: str) -> Markup:
-    """HTML in the source stays text, and so do images and links."""
+    """HTML in the source stays text. A picture on the web is not fetched, but linked to."""
     if len(source) > _LONGEST_TEXT:
-        return _as_typed(source)
-    return Markup(_MARKDOWN.render(source))
+        return as_typed(source)
+    rows_mended = _TABLE_ROW.sub(lambda row: _DOLLARS.sub(_without_bars, row[0]), source)
+    return Markup(f'<div class="prose">{_MARKDOWN.render(rows_mended)}</div>')
 
 
 def bare_question(source: str) -> str:
@@ -49,37 +50,65 @@ def bare_question(source: str) -> str:
 
 def code(source: str) -> Markup:
     if len(source) > _LONGEST_TEXT:
-        return _as_typed(source)
+        return as_typed(source)
     return Markup(highlight(source, _LEXER, _FORMATTER))
 
 
-def _as_typed(source: str) -> Markup:
+def as_typed(source: str) -> Markup:
     return Markup('<pre class="typed">{}</pre>').format(source)
 
 
-def _formula(latex: str, display: bool) -> str:
-    as_typed = Markup("<code>{}</code>").format(latex)
-    if len(latex) > _LONGEST_FORMULA or _MACRO.search(latex):
-        return as_typed
-    try:
-        element = convert_to_element(latex, display="block" if display else "inline")
-        serialised = tostring(element, encoding="unicode")
-    except Exception:  # The converter has a dozen errors for bad LaTeX, and no common base.
-        return as_typed
-    # The converter spells symbols as character references, which serialising would escape.
-    mathml = serialised.replace("&amp;#x", "&#x")
-    tags, attributes = set(_MATHML_TAGS.split()), set(_MATHML_ATTRIBUTES.split())
-    return nh3.clean(mathml, tags=tags, attributes={"*": attributes})
+def _without_bars(match: re.Match[str]) -> str:
+    """In a table, the bars of $|x|$ would end the cell."""
+    if not match["maths"]:
+        return match[0]
+    return match[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+
+
+def _price(state: StateInline, silent: bool) -> bool:
+    if not _PRICE.match(state.src, state.pos) or state.src.startswith("$$", state.pos):
+        return False
+    if not silent:
+        state.pending += "$"
+    state.pos += 1
+    return True
+
+
+def _bracketed_maths(state: StateInline, silent: bool) -> bool:
+    if not (match := _BRACKETS.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        kind = "math_inline" if match["inline"] else "math_inline_double"
+        state.push(kind, "math", 0).content = match["inline"] or match[2]
+    state.pos = match.end()
+    return True
+
+
+def _link(_: Any, tokens: Sequence[Token], index: int, *__: Any) -> str:
+    address = tokens[index].attrs.get("href") or tokens[index].attrs["src"]
+    start = Markup('<a href="{0}" title="{0}" target="_blank" rel="noreferrer">').format(address)
+    if tokens[index].type == "image":
+        return str(start + Markup("(Picture on the web: {})</a>").format(tokens[index].content))
+    return str(start)
+
+
+class _Markdown(MarkdownIt):
+    def validateLink(self, url: str) -> bool:
+        return url.lower().startswith(("https://", "http://"))
 
 
 def _dollar_formula(latex: str, options: dict[str, Any]) -> str:
-    return _formula(latex, options["display_mode"])
+    return formula(latex, options["display_mode"])
 
 
 _LEXER = PythonLexer()
 _MARKDOWN = (
-    MarkdownIt("js-default")
-    .disable(["image", "link", "autolink", "reference"])
+    _Markdown("js-default", {"breaks": True})
+    .disable("reference")  # It would swallow a line such as "[1]: https://…".
     .use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_dollar_formula)
-    .use(amsmath_plugin, renderer=lambda latex: _formula(latex, display=True))
+    .use(amsmath_plugin, renderer=lambda latex: formula(latex, display=True))
 )
+_MARKDOWN.inline.ruler.before("math_inline", "price", _price)
+_MARKDOWN.inline.ruler.before("math_inline", "bracketed_maths", _bracketed_maths)
+_MARKDOWN.add_render_rule("link_open", _link)
+_MARKDOWN.add_render_rule("image", _link)

@@ -9,9 +9,11 @@ from bandit_utils.guards.files import write_atomically
 from grading.feedback.page import feedback_page
 from grading.feedback.report import class_report
 from grading.gradebook.results import LessonResult
+from grading.rules import Rules
 from grading.workspace import Workspace
 
 _UNREADABLE = "unreadable.html"  # The page for a file that belongs to no known lesson.
+_SOURCES = (".py", ".html", ".css")
 
 
 def page_path(workspace: Workspace, student: str, lesson: str) -> Path:
@@ -24,7 +26,7 @@ def write_pages(
     workspace: Workspace,
     results: Sequence[LessonResult],
     reported: Sequence[LessonResult],
-    title: str,
+    rules: Rules,
 ) -> None:
     """A page for each result, and a report on the `reported` ones.
 
@@ -32,17 +34,19 @@ def write_pages(
     """
     index = workspace.cache / "pages.json"
     earlier = json.loads(index.read_bytes()) if index.exists() else {}
-    makers = sorted(p for p in Path(__file__).parent.rglob("*") if p.suffix in (".py", ".html"))
+    makers = sorted(p for p in Path(__file__).parent.rglob("*") if p.suffix in _SOURCES)
     form = hashlib.sha256(b"".join(path.read_bytes() for path in makers)).digest()
     pages = {}
     for result in results:
         path = page_path(workspace, result.student, result.lesson)
         name = path.relative_to(workspace.out).as_posix()
-        pages[name] = hashlib.sha256(form + repr(result).encode()).hexdigest()
+        pages[name] = hashlib.sha256(
+            form + repr((result, rules.show_mark_schemes)).encode()
+        ).hexdigest()
         if pages[name] != earlier.get(name) or not path.exists():
-            write_atomically(path, feedback_page(result))
+            write_atomically(path, feedback_page(result, rules.show_mark_schemes))
     unplaced = workspace.out.glob(f"feedback/*/{_UNREADABLE}")
     for name in {*earlier, *(p.relative_to(workspace.out).as_posix() for p in unplaced)} - {*pages}:
         (workspace.out / name).unlink(missing_ok=True)
     write_atomically(index, json.dumps(pages))
-    write_atomically(workspace.out / "report.html", class_report(reported, title))
+    write_atomically(workspace.out / "report.html", class_report(reported, rules.title))

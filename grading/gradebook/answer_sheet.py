@@ -37,6 +37,15 @@ class Answer:
     text: str
     verdicts: dict[str, Verdict]
 
+    @property
+    def cells(self) -> list[str]:
+        """Those that earn its points."""
+        return list(self.verdicts)
+
+    @property
+    def work(self) -> tuple[str, ...]:
+        return (self.text,)
+
 
 @dataclass(frozen=True)
 class Written:
@@ -50,6 +59,14 @@ class Written:
     question: str
     text: str
     images: Sequence[str] = ()
+
+    @property
+    def cells(self) -> list[str]:
+        return [self.id]
+
+    @property
+    def work(self) -> tuple[str, ...]:
+        return (self.text, *self.images)
 
 
 @dataclass(frozen=True)
@@ -102,5 +119,4 @@ class AnswerSheet:
     @property
     def marked(self) -> dict[str, tuple[str, ...]]:
         """For each cell that earns points, the student's work that earns them."""
-        tested = {test: (answer.text,) for answer in self.answers for test in answer.verdicts}
-        return tested | {written.id: (written.text, *written.images) for written in self.written}
+        return {cell: part.work for part in self.parts for cell in part.cells}

@@ -19,7 +19,7 @@ from nbgrader.utils import is_grade, is_solution
 from grading.course import Lesson
 from grading.errors import Refusal
 from grading.gradebook.answer_sheet import AnswerSheet
-from grading.gradebook.schema import OWN, RECORDS
+from grading.gradebook.schema import MARKINGS, OWN, RECORDS, RETURNED
 
 TABLES = api.Base.metadata.tables
 _VERSION = sql.Table("alembic_version", OWN, sql.Column("version_num", sql.String(32)))
@@ -28,10 +28,12 @@ _COURSE = "default_course"
 
 
 @contextmanager
-def opened(db_url: str) -> Iterator["Book"]:
-    """The gradebook, for the length of one transaction."""
+def opened(db_url: str, alone: bool = False) -> Iterator["Book"]:
+    """The gradebook, for one transaction. `alone` lets nobody write between its read and write."""
     try:
         with _engine(db_url).begin() as connection:
+            if alone:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield Book(connection)
     except sql.exc.DatabaseError as error:
         raise Refusal(f"Cannot use the gradebook {db_url}: {error.orig}.") from error
@@ -99,17 +101,26 @@ class Book:
         records = [r for x in (giver, taker) for r in self.rows(RECORDS, student=x, lesson=lesson)]
         if giver == taker or len(records) < 2 or not all(record.sheet for record in records):
             return
-        was, now = (AnswerSheet.from_dict(record.sheet).marked for record in records)
-        kinds = {"grade": ("manual_score", "extra_credit"), "comment": ("manual_comment",)}
-        for table, columns in kinds.items():
-            old, new = (self.marks(table, r.submission_id)[r.submission_id] for r in records)
-            for name in old.keys() & new.keys():
-                values = {column: getattr(old[name], column) for column in columns}
-                is_free = getattr(new[name], columns[0]) is None
-                if was.get(name) == now.get(name) and is_free and set(values.values()) != {None}:
-                    if table == "grade":
-                        values["needs_manual_grade"] = old[name].needs_manual_grade
-                    self.put(TABLES[table], values, id=new[name].id)
+        was, now = (AnswerSheet.from_dict(record.sheet).parts for record in records)
+        same = [x for x in now if any((x.id, x.work) == (y.id, y.work) for y in was)]
+        ids = [record.submission_id for record in records]
+        old, new = (self.marks("grade", id)[id] for id in ids)
+        cells = [cell for part in same for cell in part.cells if cell in old and cell in new]
+        copied = [cell for cell in cells if _is_marked(old[cell]) and not _is_marked(new[cell])]
+        for cell in copied:
+            columns = ("manual_score", "extra_credit", "needs_manual_grade")
+            self.put(TABLES["grade"], {x: getattr(old[cell], x) for x in columns}, id=new[cell].id)
+        flagged = [cell for cell in copied if cell in records[0].recheck]
+        self.receive(taker, lesson, recheck=[*records[1].recheck, *flagged])
+        old, new = (self.marks("comment", id)[id] for id in ids)
+        for part in same:
+            if part.id in old and part.id in new and new[part.id].manual_comment is None:
+                comment = {"manual_comment": old[part.id].manual_comment}
+                self.put(TABLES["comment"], comment, id=new[part.id].id)
+            for table in (MARKINGS, RETURNED):
+                if table is RETURNED or not self.rows(table, submission=ids[1], part=part.id):
+                    theirs = table.update().filter_by(submission=ids[0], part=part.id)
+                    self._db.execute(theirs.values(submission=ids[1]))
 
     def enter_lesson(self, lesson: Lesson) -> None:
         """Bring the lesson's cells up to date, even if there are submissions already."""
@@ -137,12 +148,19 @@ class Book:
         """Note what intake found."""
         self.put(RECORDS, facts, student=student, lesson=lesson)
 
-    def save(self, student: str, lesson: Lesson, sheet: AnswerSheet, key: str = "") -> None:
-        """Store the scores. A person's marks stay, flagged if what they marked has changed."""
+    def save(
+        self, student: str, lesson: Lesson, sheet: AnswerSheet, key: str = "", is_new: bool = True
+    ) -> None:
+        """Store the scores. A person's marks stay, flagged if what they marked has changed.
+
+        `is_new` is false if the notebook is the same as before, and was only graded again.
+        """
         self.put(RECORDS, student=student, lesson=lesson.name)
         (record,) = self.rows(RECORDS, student=student, lesson=lesson.name)
         submission = self._submission(student, record.name, lesson)
         before = AnswerSheet.from_dict(record.sheet).marked if record.sheet else {}
+        if record.sheet:
+            self._remember_what_was_marked(record, sheet, is_new)
         cells = self.cells(lesson.name, "GradeCell")
         grades, texts, recheck = self.marks("grade", submission)[submission], sheet.marked, []
         for name, score in sheet.scores.items():
@@ -158,6 +176,29 @@ class Book:
             self.put(TABLES["comment"], cell_id=cell.id, notebook_id=submission)
         stored = {"key": key, "sheet": asdict(sheet), "recheck": recheck}
         self.receive(student, lesson.name, submission_id=submission, **stored)
+
+    def _remember_what_was_marked(self, record: Any, sheet: AnswerSheet, is_new: bool) -> None:
+        """Of several versions that nobody has looked at since, that is the first."""
+        id, now = record.submission_id, {part.id: part.work for part in sheet.parts}
+        grades, comments = (self.marks(table, id)[id] for table in ("grade", "comment"))
+        for part in AnswerSheet.from_dict(record.sheet).parts:
+            marks = [grades[x] for x in part.cells if x in grades and _is_marked(grades[x])]
+            comment = (part.id in comments and comments[part.id].manual_comment) or ""
+            if now.get(part.id, part.work) == part.work or not (marks or comment):
+                continue
+            [own] = self.rows(MARKINGS, submission=id, part=part.id) or [None]
+            is_unseen = (
+                own
+                and own.earlier
+                and (
+                    any(mark.needs_manual_grade for mark in marks)
+                    if marks
+                    else own.stale_comment == comment
+                )
+            )
+            values: dict[str, Any] = {"stale_comment": comment} if is_new else {}
+            values |= {} if is_unseen else {"earlier": part.work}
+            self.put(MARKINGS, values, submission=id, part=part.id)
 
     def _submission(self, student: str, name: str, lesson: Lesson) -> str:
         self.put(TABLES["student"], {"last_name": name} if name else None, id=student)

@@ -8,14 +8,21 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from grading.gradebook.answer_sheet import Answer, AnswerSheet, Verdict
+from grading.gradebook.answer_sheet import Answer, AnswerSheet, Verdict, Written
 from grading.gradebook.book import Book, opened
+from grading.gradebook.marks import Marking, Markings
 from grading.gradebook.schema import RECORDS, STANDINGS
 
 
 @dataclass(frozen=True)
 class ExerciseResult:
-    """`summary`, `detail`, `mistake` and `brief` are those of the first test that did not pass."""
+    """`summary`, `detail`, `mistake` and `brief` are those of the first test that lost points.
+
+    Attributes:
+        comment: empty if it was about code that has changed since.
+        by_hand: a person has given the score, or a part of it, in place of the tests.
+        is_provisional: the answer changed after that, or has two marks.
+    """
 
     id: str
     name: str
@@ -28,10 +35,14 @@ class ExerciseResult:
     figures: Mapping[str, float]
     mistake: str = ""
     brief: str = ""
+    by_hand: bool = False
+    is_provisional: bool = False
 
 
 @dataclass(frozen=True)
 class WrittenResult:
+    """`points` are those of the mark scheme, each with whether it was earned."""
+
     id: str
     question: str
     answer: str
@@ -39,13 +50,18 @@ class WrittenResult:
     max_score: float
     comment: str
     images: Sequence[str] = ()
+    points: Sequence[tuple[str, bool]] = ()
+    extra_credit: float = 0
+    is_provisional: bool = False
 
 
 @dataclass(frozen=True)
 class LessonResult:
     """`status` is graded, needs_manual, held, unreadable, kept_previous or grader_error.
 
-    `adjustments` are pairs of words for the student and points, which may be negative or 0.
+    Attributes:
+        notes: for the TA. The student reads only the `remarks`.
+        adjustments: pairs of words for the student and points, which may be negative or 0.
     """
 
     student: str
@@ -59,16 +75,20 @@ class LessonResult:
     auto_max: float | None = None
     manual_score: float | None = None
     manual_max: float | None = None
-    has_stale_mark: bool = False
+    remarks: tuple[str, ...] = ()
     adjustments: Sequence[tuple[str, float]] = ()
     excused: bool = False
+
+    @property
+    def is_provisional(self) -> bool:
+        return any(x.is_provisional for parts in (self.exercises, self.written) for x in parts)
 
     @property
     def is_unusual(self) -> bool:
         """Whether it asks more of a person than the marking of written answers."""
         if self.status != "needs_manual":
             return self.status not in ("graded", "held")
-        return self.auto_score is None or self.has_stale_mark
+        return self.auto_score is None or self.is_provisional
 
 
 def total_points(result: LessonResult) -> float | None:
@@ -100,15 +120,14 @@ def results_in(book: Book, **where: str) -> list[LessonResult]:
     """Sorted by student and lesson."""
     records = sorted(book.rows(RECORDS, **where), key=lambda row: (row.student, row.lesson))
     only = records[0].submission_id if len(records) == 1 else None
-    grades, comments = book.marks("grade", only), book.marks("comment", only)
+    markings = Markings(book, only)
     # nbgrader's own commands may read a gradebook of version 1 before it has been migrated.
     rows = book.rows(STANDINGS, **where) if book.has(STANDINGS) else []
     standings = {(row.student, row.lesson): row for row in rows}
     cells = cache(lambda lesson: book.cells(lesson, "GradeCell"))
     results = []
     for record in records:
-        id = record.submission_id
-        result = _result(record, cells(record.lesson), grades[id], comments[id])
+        result = _result(record, cells(record.lesson), markings)
         if standing := standings.get((record.student, record.lesson)):
             adjustments = tuple(map(tuple, standing.adjustments))
             result = replace(result, adjustments=adjustments, excused=standing.excused)
@@ -116,12 +135,13 @@ def results_in(book: Book, **where: str) -> list[LessonResult]:
     return results
 
 
-def _result(
-    record: Any, cells: Mapping[str, Any], grades: Mapping[str, Any], comments: Mapping[str, Any]
-) -> LessonResult:
+def _result(record: Any, cells: Mapping[str, Any], markings: Markings) -> LessonResult:
     status = "unreadable" if record.problem else "held"
     notes = tuple(filter(None, [record.problem, *record.notes]))
-    result = LessonResult(record.student, record.name, record.lesson, status, notes)
+    remarks = (record.problem,) if record.problem else ()
+    result = LessonResult(
+        record.student, record.name, record.lesson, status, notes, remarks=remarks
+    )
     if not record.sheet:
         auto_max, manual_max = (
             sum(c.max_score for c in cells.values() if c.cell_type == kind) if cells else None
@@ -131,25 +151,22 @@ def _result(
 
     sheet = AnswerSheet.from_dict(record.sheet)
     sheet = sheet.worth(sheet.points or {name: cell.max_score for name, cell in cells.items()})
-    said = {name: row.manual_comment for name, row in comments.items() if row.manual_comment}
-    scores = {name: _score(auto, grades.get(name)) for name, auto in sheet.scores.items()}
-    points = sheet.points
-    exercises = tuple(_exercise(a, scores, points, said.get(a.id, "")) for a in sheet.answers)
+    marked = {part.id: markings.of(record, part) for part in sheet.parts}
+    scores = sheet.scores
+    for marking in marked.values():
+        scores |= {cell: _score(cell, scores[cell], marking) for cell in marking.mark.scores}
+    exercises = tuple(_exercise(a, scores, sheet.points, marked[a.id]) for a in sheet.answers)
     written = tuple(
-        WrittenResult(
-            w.id, w.question, w.text, scores[w.id], points[w.id], said.get(w.id, ""), w.images
-        )
-        for w in sheet.written
+        _written(w, scores[w.id], sheet.points[w.id], marked[w.id]) for w in sheet.written
     )
-    stale = [name for name in record.recheck if name in grades and grades[name].needs_manual_grade]
-    tasks = list(_tasks(record, sheet, scores, stale))
+    tasks = list(_tasks(record, sheet, scores, marked))
     statuses = {status for status, _ in tasks}
     urgent = (s for s in ("grader_error", "kept_previous", "needs_manual") if s in statuses)
     return replace(
         result,
         status=next(urgent, "graded"),
         notes=tuple(dict.fromkeys([*result.notes, *(note for _, note in tasks), *sheet.notes])),
-        has_stale_mark=bool(stale),
+        remarks=(*remarks, *sheet.notes),
         exercises=exercises,
         written=written,
         auto_score=_total(exercise.score for exercise in exercises),
@@ -160,10 +177,20 @@ def _result(
 
 
 def _exercise(
-    answer: Answer, scores: Mapping[str, float | None], points: Mapping[str, float], comment: str
+    answer: Answer,
+    scores: Mapping[str, float | None],
+    points: Mapping[str, float],
+    marking: Marking,
 ) -> ExerciseResult:
     verdicts = answer.verdicts.values()
-    failure = next((v for v in verdicts if v.outcome != "passed"), Verdict("passed"))
+    lost = (v for t, v in answer.verdicts.items() if not 0 < points[t] <= (scores[t] or 0))
+    failure = next((v for v in lost if v.outcome != "passed"), Verdict("passed"))
+    is_overruled = any(
+        scores[test] != (points[test] if verdict.outcome == "passed" else 0)
+        or verdict.outcome not in ("passed", "failed")
+        for test, verdict in answer.verdicts.items()
+        if scores[test] is not None
+    )
     return ExerciseResult(
         id=answer.id,
         name=answer.name,
@@ -172,15 +199,40 @@ def _exercise(
         max_score=sum(points[test] for test in answer.verdicts),
         summary=failure.summary,
         detail=failure.detail,
-        comment=comment,
+        comment=_comment(marking),
         mistake=failure.mistake,
         brief=failure.brief or failure.summary,
         figures={name: value for v in verdicts for name, value in v.figures.items()},
+        by_hand=is_overruled,
+        is_provisional=bool(marking.stale_cells or marking.rivals),
     )
 
 
+def _written(answer: Written, score: float | None, worth: float, marking: Marking) -> WrittenResult:
+    is_provisional = bool(marking.stale_cells or marking.rivals)
+    return WrittenResult(
+        answer.id,
+        answer.question,
+        answer.text,
+        score,
+        worth,
+        _comment(marking),
+        answer.images,
+        points=() if is_provisional else marking.mark.points,
+        extra_credit=marking.extra_credit.get(answer.id, 0),
+        is_provisional=is_provisional,
+    )
+
+
+def _comment(marking: Marking) -> str:
+    return "" if marking.is_comment_stale else marking.mark.comment
+
+
 def _tasks(
-    record: Any, sheet: AnswerSheet, scores: Mapping[str, float | None], stale: Sequence[str]
+    record: Any,
+    sheet: AnswerSheet,
+    scores: Mapping[str, float | None],
+    marked: Mapping[str, Marking],
 ) -> Iterator[tuple[str, str]]:
     """What a person should know or do, each with the status that it calls for."""
     if record.problem or record.kept_previous:
@@ -197,13 +249,16 @@ def _tasks(
     for written in sheet.written:
         if scores[written.id] is None:
             yield "needs_manual", f"{written.id}: not marked yet"
-    for name in stale:
-        yield "needs_manual", f"{name}: changed since it was marked, so look at it again"
+    for id, marking in marked.items():
+        for name in marking.stale_cells:
+            yield "needs_manual", f"{name}: changed since it was marked, so look at it again"
+        if marking.rivals:
+            yield "needs_manual", f"{id}: a mark from a pack waits for your choice"
 
 
-def _score(auto: float | None, grade: Any) -> float | None:
-    base = auto if grade is None or grade.manual_score is None else grade.manual_score
-    return None if base is None else base + ((grade and grade.extra_credit) or 0)
+def _score(cell: str, auto: float | None, marking: Marking) -> float | None:
+    base = auto if (given := marking.mark.scores[cell]) is None else given
+    return None if base is None else base + marking.extra_credit.get(cell, 0)
 
 
 def _total(scores: Iterable[float | None]) -> float | None:

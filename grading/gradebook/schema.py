@@ -3,7 +3,7 @@
 from typing import Any
 
 import sqlalchemy as sql
-from sqlalchemy import JSON, Boolean, Integer, Text
+from sqlalchemy import JSON, Boolean, Float, Integer, Text
 
 OWN = sql.MetaData()
 
@@ -31,6 +31,27 @@ RECORDS = _table(
     submission_id=(Text, None),
     sheet=(JSON, None),
     recheck=_LIST,  # Cells that changed after a person marked them.
+)
+# What the marking of an answer adds to nbgrader's score and comment. See `marks.Marking`.
+MARKINGS = _table(
+    "bandit_marking",
+    {"submission": Text, "part": Text},
+    points=_LIST,
+    score=(Float, None),  # What those points came to.
+    earlier=_LIST,
+    stale_comment=_TEXT,
+)
+# Every mark that has come back from a pack, under the id that the TA's browser gave it.
+RETURNED = _table(
+    "bandit_returned",
+    {"id": Text},
+    submission=_TEXT,
+    part=_TEXT,
+    source=_TEXT,  # The file's name.
+    work=_TEXT,  # A hash of the answer as the marker saw it.
+    mark=(JSON, None),
+    version=_TEXT,  # Of the marking once this mark counted. Empty if it never did.
+    is_open=_FLAG,
 )
 # What the term adds to a record.
 STANDINGS = _table(

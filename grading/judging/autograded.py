@@ -7,14 +7,14 @@ from nbformat import NotebookNode, v4
 from nbgrader.preprocessors import ClearHiddenTests
 
 from grading.course import Lesson
-from grading.gradebook.answer_sheet import AnswerSheet, Verdict
+from grading.gradebook.answer_sheet import AnswerSheet, Verdict, Written
 
 
 def autograded_notebook(lesson: Lesson, sheet: AnswerSheet) -> NotebookNode:
     """It holds no solution, mark scheme or hidden test, and nothing that a browser would run."""
     notebook, _ = ClearHiddenTests().preprocess(copy.deepcopy(lesson.notebook), {})
     texts = {answer.id: answer.text or "# No answer was found." for answer in sheet.answers}
-    texts |= {written.id: _inert(written.text or "No response.") for written in sheet.written}
+    texts |= {written.id: _inert(written) for written in sheet.written}
     verdicts = sheet.verdicts
     for cell in notebook.cells:
         marks = cell.metadata.get("nbgrader", {})
@@ -27,10 +27,11 @@ def autograded_notebook(lesson: Lesson, sheet: AnswerSheet) -> NotebookNode:
     return notebook
 
 
-def _inert(text: str) -> str:
+def _inert(answer: Written) -> str:
     """Markdown takes one line of HTML as it stands, so no tag, link or image comes to life."""
-    lines = "<br>".join(html.escape(line) for line in text.splitlines())
-    return f'<div style="white-space: pre-wrap">{lines}</div>'
+    lines = [html.escape(line) for line in (answer.text or "No response.").splitlines()]
+    lines += [f'<img alt="" src="data:image/jpeg;base64,{jpeg}">' for jpeg in answer.images]
+    return f'<div class="tex2jax_ignore" style="white-space: pre-wrap">{"<br>".join(lines)}</div>'
 
 
 def _output(verdict: Verdict) -> NotebookNode:

@@ -39,15 +39,14 @@ from grading.worker.proxy import Worker
 from grading.workspace import Workspace
 
 _RULES = "2"  # Raise it when the same tests can give another verdict, and all is graded again.
-_PERSON = "A person will look at it."
 _STALLED = Verdict(
     "stalled",
-    f"Your code waited without computing (a sleep or a deadlock), and was stopped twice. {_PERSON}",
+    "Your code waited without computing (a sleep or a deadlock), and was stopped twice.",
 )
-_ERROR = Verdict("error", f"The grader itself failed on this test. {_PERSON}")
+_ERROR = Verdict("error", "The grader itself failed on this test.")
 _UNREPEATABLE = Verdict(
     "doubtful",
-    f"Your notebook gave this answer when it was run once, and not the next time. {_PERSON}",
+    "Your notebook gave this answer when it was run once, and not the next time.",
     doubt="it passed the visible check, but was not there when the notebook ran again. Mark it",
 )
 _TRIPWIRE = (
@@ -225,4 +224,4 @@ def _retested(
 
 
 def _doubtful(verdict: Verdict, doubt: str) -> Verdict:
-    return replace(verdict, outcome="doubtful", summary=f"{verdict.summary} {_PERSON}", doubt=doubt)
+    return replace(verdict, outcome="doubtful", doubt=doubt)

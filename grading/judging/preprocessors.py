@@ -1,5 +1,6 @@
 """The steps of `bandit-grade run` as nbgrader's own, for `nbgrader autograde` and its button."""
 
+import html
 import json
 import shutil
 from dataclasses import asdict
@@ -96,6 +97,16 @@ class SaveVerdicts(NbGraderPreprocessor):
         where, lesson = resources["nbgrader"], _lesson(self, resources)
         with opened(where["db_url"]) as book:
             book.save(where["student"], lesson, AnswerSheet.from_dict(nb.metadata.pop(_SHEET)))
+        return nb, resources
+
+
+class EscapeNames(NbGraderPreprocessor):
+    """The formgrader's template writes these into its page as they are."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        for key in ("student", "first_name", "last_name", "notebook_path"):
+            if resources.get(key):
+                resources[key] = html.escape(resources[key])
         return nb, resources
 
 

@@ -54,7 +54,7 @@ def written_answers(lesson: Lesson, work: HandIn, notes: list[str]) -> list[Writ
             documents = [f"*Also handed in:* `{name}`" for name in work.documents]
         if any(elsewhere.values()) or documents:
             notes.append(
-                f"{id}: its cell is lost or nearly empty, so the student's other text is shown"
+                f"{id}: its cell is lost or nearly empty, so other text of the notebook is shown"
             )
         parts = {i: part for i, part in (parts | elsewhere).items() if part}
         images, remarks = _images([cells[i] for i in parts], work)

@@ -10,10 +10,10 @@ from grading.errors import Refusal
 from grading.gradebook.book import Book, opened
 from grading.gradebook.schema import MEMBERS, UPLOADS
 from grading.lms.rosters import Roster
+from grading.rules import read_rules
 from grading.term.dates import read_moment
 from grading.term.decisions import settle_moved
 from grading.term.people import People, key_of
-from grading.term.rules import read_rules
 from grading.term.uploads import uploads_by_student
 from grading.workspace import Workspace
 

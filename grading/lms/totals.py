@@ -58,6 +58,6 @@ def _obstacle(term: Term, student: str, lessons: Sequence[str]) -> str:
         result = term.results.get((student, lesson))
         if result and result.status == "held":
             return f"{lesson} is held: see uploads.csv, and `accept` it if it should count"
-        if result and (total_points(result) is None or result.has_stale_mark):
+        if result and (total_points(result) is None or result.is_provisional):
             return f"{result.lesson} {result.status} ({'; '.join(result.notes)})".strip()
     return ""

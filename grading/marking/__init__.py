@@ -1,1 +1,1 @@
-"""Marking written answers in nbgrader's formgrader."""
+"""The marking page: served to one TA, or written into packs for several."""

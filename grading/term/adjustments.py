@@ -11,8 +11,8 @@ from bandit_utils.notebook.catalog import lesson_called
 from grading.errors import Refusal
 from grading.gradebook.spreadsheet import LARGEST_BYTES, SEPARATORS, Spreadsheet, number
 from grading.intake.names import letters
+from grading.rules import Rules
 from grading.term.dates import read_moment
-from grading.term.rules import Rules
 
 COLUMNS = ("student", "lesson", "due", "handed_in", "excused", "points", "reason")
 _YES = {"yes", "y", "x", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "si", "excused"}

@@ -28,7 +28,7 @@ BACKUP = "backup-version-1.zip"
 def open_term(workspace: Workspace, lessons: Mapping[str, Lesson]) -> None:
     """Every command starts with this, under the folder's lock."""
     marker = workspace.out / "format-version"
-    if marker.exists() and marker.read_text().strip() != str(FORMAT):
+    if marker.exists() and marker.read_text("utf-8").strip() != str(FORMAT):
         raise Refusal(f"{workspace.out} was written by a later release. Update this checkout.")
     is_old = not marker.exists() and (workspace.out / "gradebook.db").exists()
     if is_old and not (workspace.out / BACKUP).exists():

@@ -6,7 +6,7 @@ from datetime import datetime, tzinfo
 from dateutil import parser
 
 from grading.errors import Refusal
-from grading.term.rules import END_OF_DAY
+from grading.rules import END_OF_DAY
 
 
 def read_moment(text: str, zone: tzinfo | None = None) -> datetime:

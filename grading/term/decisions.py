@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 from bandit_utils.notebook.catalog import lesson_called
 from grading.course import Lesson, lessons
@@ -21,14 +22,24 @@ Lessons = Mapping[str, Lesson]
 @contextmanager
 def term_in(workspace: Workspace) -> Iterator[Lessons]:
     """Locks a folder that has been graded into, and yields its course's lessons."""
-    if not (known := {lesson.name: lesson for lesson in lessons(workspace.course)}):
+    known = _lessons_at(workspace.course)
+    # The same checkout has another path on Windows than in WSL2 or in a container.
+    graded = {path.name for path in workspace.out.glob("submitted/*/*") if path.is_dir()}
+    if not known and (here := _lessons_at(Path.cwd())) and graded <= here.keys():
+        workspace.remember_course(Path.cwd())
+        known = here
+    if not known:
         raise Refusal(
             f"The lessons were in {workspace.course}, which has moved. "
-            "Repeat `bandit-grade run` with --course set to the checkout."
+            "Repeat this command in the course's checkout."
         )
     with workspace.locked():
         open_term(workspace, known)
         yield known
+
+
+def _lessons_at(course: Path) -> Lessons:
+    return {lesson.name: lesson for lesson in lessons(course)}
 
 
 def accept(

@@ -10,10 +10,10 @@ from grading.errors import Refusal
 from grading.gradebook.book import Book
 from grading.gradebook.results import LessonResult, full_marks, results_in, total_points
 from grading.gradebook.schema import MEMBERS, STANDINGS
+from grading.rules import Rules, read_rules
 from grading.term.adjustments import Adjustment, read_adjustments
 from grading.term.people import People
 from grading.term.receiving import lessons_in_play
-from grading.term.rules import Rules, read_rules
 from grading.term.uploads import Key, Upload, uploads_by_student
 from grading.workspace import Workspace
 
@@ -114,8 +114,9 @@ def _share_out(term: Term, memberships: Sequence, names: Mapping[str, str]) -> N
                 continue
             if key not in term.results or term.results[key].status == "held":
                 result, group = term.results[held], names[row.holder] or row.holder
-                notes = (*result.notes, f"the work of the group, handed in as {group}")
-                own = {"student": row.member, "name": names[row.member], "notes": notes}
+                note = f"the work of the group, handed in as {group}"
+                own = {"student": row.member, "name": names[row.member]}
+                own |= {"notes": (*result.notes, note), "remarks": (*result.remarks, note)}
                 term.results[key], term.holders[key] = replace(result, **own), row.holder
                 term.uploads |= {key: term.uploads[held]} if held in term.uploads else {}
             elif term.holders[key] == row.member:

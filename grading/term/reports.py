@@ -35,7 +35,7 @@ def write_reports(workspace: Workspace, lessons: Mapping[str, Lesson]) -> Term:
         for result in results
         if term.holders[result.student, result.lesson] == result.student
     ]
-    write_pages(workspace, results, handed_in, term.rules.title)
+    write_pages(workspace, results, handed_in, term.rules)
     return term
 
 

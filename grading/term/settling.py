@@ -87,7 +87,7 @@ def _enter(
 ) -> bool:
     """Whether the upload counts now. It does not if it would change a grade that was exported."""
     where = {"student": student, "lesson": lesson.name}
-    with opened(workspace.db_url) as book:
+    with opened(workspace.db_url, alone=True) as book:
         [row] = book.rows(SHEETS, content=upload.content, lesson=lesson.name)
         sheet = _as_it_counts(AnswerSheet.from_dict(row.sheet), lesson, upload)
         book.put(STANDINGS, **where)
@@ -100,8 +100,8 @@ def _enter(
         )
         notebook = json.dumps(autograded_notebook(lesson, sheet), indent=1)
         write_atomically(workspace.autograded(**where), notebook)
-        book.save(student, lesson, sheet, key)
         is_new = standing.upload != upload.id
+        book.save(student, lesson, sheet, key, is_new)
         for earlier in book.rows(STANDINGS, upload=upload.id) if is_new else ():
             book.copy_marks(earlier.student, student, lesson.name)  # It was taken for theirs.
         cause = f"upload {upload.id}, {upload.origin}" if is_new else "graded again"

@@ -1,6 +1,8 @@
 """What a command tells the TA at its end: which grades have moved, and what needs a person."""
 
 import shlex
+import subprocess
+import sys
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
@@ -18,7 +20,8 @@ _LISTED = 20
 
 def command(workspace: Workspace, *words: str) -> str:
     out = [] if workspace.out == Path("graded").resolve() else ["--out", str(workspace.out)]
-    return shlex.join(["bandit-grade", *words, *out])
+    quoted = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+    return quoted(["bandit-grade", *words, *out])
 
 
 def print_list(title: str, lines: Sequence[str], rest: str = "") -> None:

@@ -15,7 +15,8 @@ from pathlib import Path
 import grading
 
 _SHARED: dict[bool, "ForkServer"] = {}
-os.register_at_fork(after_in_child=_SHARED.clear)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_SHARED.clear)
 
 
 class ForkServer:

@@ -5,11 +5,8 @@ import subprocess
 import sys
 from dataclasses import replace
 
-import pytest
-
 from grading.feedback.page import feedback_page
 from grading.feedback.report import class_report
-from grading.feedback.text import bare_question, prose
 from grading.gradebook.results import ExerciseResult, LessonResult, WrittenResult
 from tests.grading.tiny_course import LESSON
 
@@ -74,7 +71,7 @@ def test_pages_open_offline_with_maths_and_markup_stays_text(page, tmp_path):
     ranked = replace(exercise, figures={"regret": 1, "standard_error": 0})
     written = WrittenResult("why", "Why?", essay, 1, 1, MARKUP)
     hostile = LessonResult(
-        MARKUP, MARKUP, LESSON, "graded", (MARKUP,), (ranked,), (written,), 0, 1, 1, 1
+        MARKUP, MARKUP, LESSON, "graded", (), (ranked,), (written,), 0, 1, 1, 1, (MARKUP,)
     )
     requests = []
     page.on("request", lambda request: requests.append(request.url))
@@ -90,16 +87,65 @@ def test_pages_open_offline_with_maths_and_markup_stays_text(page, tmp_path):
     assert above["y"] + above["height"] <= below["y"]
 
 
-@pytest.mark.parametrize(
-    "latex", [r"\frac{", "{" * 999 + "}" * 999, r"\def\a{xx}\def\b{\a\a}\b", "x+" * 1001]
-)
-def test_maths_that_is_broken_or_too_costly_is_shown_as_typed(latex):
-    assert f"<code>{latex}</code>" in prose(f"${latex}$")
+def comment_on(room, part, text):
+    with room.gradebook() as gradebook:
+        gradebook.find_comment(part, LESSON, LESSON, "ada").manual_comment = text
+        gradebook.db.commit()
 
 
-def test_a_question_is_shown_without_hints_or_the_end_of_the_section_before():
-    source = "Earlier.\n\n### Question\n\nWhy?\n\n<details><summary>Hint</summary>\nSo.\n</details>"
-    assert bare_question(source) == "### Question\n\nWhy?"
+def section(room, id):
+    room.grade()
+    return text_of(
+        page_of(room).read_text().partition(f'<section id="{id}">')[2].split("<section id")[0]
+    )
+
+
+def test_an_overruled_test_is_told_as_that_in_either_direction(room):
+    room.hand_in("ada", room.solved(double=SQUARES))
+    room.grade()
+    room.mark("ada", "halve_test", 0)
+    room.mark("ada", "double_test_1", 2)
+    halve = section(room, "halve")
+    assert "0 / 4" in halve and "Your TA has given" in halve and "passed" not in halve
+    assert "it squares" in section(room, "double")
+    room.mark("ada", "double_test_2", 1)
+    double = section(room, "double")
+    assert "3 / 3" in double and "Your TA has given" in double
+    assert "it squares" not in double and "passed" not in double
+
+
+def test_a_comment_is_hidden_while_its_code_is_gone_and_is_never_deleted(room):
+    room.hand_in("ada", room.solved(double=SQUARES))
+    room.grade()
+    room.mark("ada", "why", 2)
+    comment_on(room, "double", "Why square?")
+    comment_on(room, "halve", "Neat.")
+    room.hand_in("ada", room.solved())
+    assert "Why square?" not in section(room, "double") and "Neat." in section(room, "halve")
+    assert room.row()["status"] == "graded"
+    with room.gradebook() as gradebook:
+        assert gradebook.find_comment("double", LESSON, LESSON, "ada").comment == "Why square?"
+    comment_on(room, "double", "Better.")
+    assert "Better." in section(room, "double")
+
+
+def test_what_is_meant_for_the_ta_stays_out_of_the_feedback(room):
+    asks = "K = int(input())\ndef double(x):\n    return K * x"
+    room.hand_in("ada", room.solved(double=asks), name="final.ipynb")
+    room.grade()
+    room.mark("ada", "why", 2)
+    comment_on(room, "why", "Good.")
+    room.hand_in("ada", room.solved(double=asks, why="It is not."), name="final.ipynb")
+    why = section(room, "why")
+    assert "not final" in why and "Good." not in why
+    text = text_of(page_of(room).read_text())
+    assert "A person will look at it" in text
+    for words in ("Give it a mark", "look at it again", "handed in as"):
+        assert words in room.row()["notes"] and words not in text
+    room.mark("ada", "double_test_1", 1)
+    room.mark("ada", "double_test_2", 1)
+    room.mark("ada", "why", 2)
+    assert "A person will" not in section(room, "double") and "Good." in section(room, "why")
 
 
 def test_the_report_counts_scores_and_mistakes(room):
@@ -113,7 +159,23 @@ def test_the_report_counts_scores_and_mistakes(room):
     assert "Handed in: 5 (3 needs_manual, 1 graded, 1 unreadable)" in text
     assert "mean 3.75 of 7 Points Students 0 1 4 2 7 1" in text
     assert "double mean 0.75 of 3 Points Students 0 3 3 1" in text
-    assert "Commonest mistakes 2 it squares. 1 not finished." in text
+    assert text.startswith(
+        "Class report Class report What to teach again Each mistake has the number of students who "
+        "made it, and opens to their names. double in 01_tiny: 75% of the points lost in 4 scored "
+        "2 it squares. bob, cy 1 not finished. dee halve in 01_tiny: 25% of the points lost"
+    )
+    assert "why (written) no scores yet; 3 unmarked; 1 blank" in text
+
+    room.mark("ada", "why", 1.5)
+    room.grade()
+    text = text_of((room.out / "report.html").read_text())
+    assert "why (written) mean 1.5 of 2, from the 1 marked so far; 2 unmarked; 1 blank" in text
+    room.mark("bob", "why", 0.5)
+    room.mark("cy", "why", 0)
+    room.grade()
+    assert "why in 01_tiny: 75% of the points lost in 4 scored 1 No answer. dee" in text_of(
+        (room.out / "report.html").read_text()
+    )
 
 
 def test_many_different_scores_are_counted_in_ranges():

@@ -1,79 +1,82 @@
-"""`bandit-grade mark`, in a browser."""
+"""What stands behind the marking page: schemes, similar answers and the exports."""
 
-import re
-import signal
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
-from pathlib import Path
-from urllib.parse import quote, urljoin
+import random
+
+import pytest
+from nbconvert import HTMLExporter
+from nbgrader.server_extensions.formgrader.handlers import template_path
+from traitlets.config import Config
 
 from grading.cli import main
+from grading.gradebook.answer_sheet import Written
 from grading.marking.auto_export import exporting, try_export
+from grading.marking.scheme import read_scheme
+from grading.marking.similar import twins
+from grading.nbgrader_settings import configure
+from tests.corpus.answers import LESSONS
+from tests.grading.markers import items, with_class
 from tests.grading.tiny_course import LESSON, pasted, photo
 
 MARKUP = "<img src=x onerror=document.title=1>"
 
 
-@contextmanager
-def formgrader(room):
-    program = Path(sys.executable).with_name("bandit-grade")
-    command = [program, "mark", "--out", room.out, "--no-browser", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            yield re.search(r"http://127\.0\.0\.1:\S+", server.stdout.readline())[0]
-        finally:
-            server.send_signal(signal.SIGINT)
-            server.communicate(timeout=120)
-    assert server.returncode == 0
+def test_each_lessons_scheme_has_points_to_tick_that_reach_its_maximum():
+    cells = [c for lesson in LESSONS for c in lesson.cells if c.grade_id in lesson.question_ids]
+    assert len(cells) >= 11
+    for cell in cells:
+        texts, worths = zip(*read_scheme(cell.source, cell.points).points, strict=True)
+        assert len(worths) >= cell.points and set(worths) == {1}
+        assert not any(text.startswith(("1 point", "1.", "-")) or "===" in text for text in texts)
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+@pytest.mark.parametrize(
+    ("scheme", "points"),
+    [
+        ("- 3 points: A\n  or this\n- (1 point) B", [("A\nor this", 3), ("B", 1)]),
+        ("1) **0,5 points:** A\n2) 3.5 marks: B", [("A", 0.5), ("B", 3.5)]),
+        ("* 2 points differ\n    * nested\n* B", [("2 points differ\n* nested", 2), ("B", 2)]),
+        ("Anything sensible.", [("Anything sensible.", 4)]),
+    ],
+)
+def test_a_scheme_is_read_as_lecturers_write_it(scheme, points):
+    assert read_scheme(scheme, 4).points == points
 
 
-def test_a_mark_typed_into_the_formgrader_reaches_the_grades_and_the_feedback(room, page):
-    essay = f"Because $2x > x$. <script>document.title = 1</script> {MARKUP}"
-    room.hand_in(MARKUP, room.solved(why=essay, halve=f"def halve(x):\n    return '{MARKUP}'"))
+def test_answers_are_alike_by_their_own_words_or_a_picture_and_not_by_the_question():
+    rng = random.Random(0)
+    question, *texts = (" ".join(f"w{rng.randrange(60)}" for _ in range(70)) for _ in range(251))
+    disguised = " ".join("x" if i % 9 == 4 else x.upper() for i, x in enumerate(texts[3].split()))
+    texts += [disguised, f"{question} yes", f"{question} no", "No idea.", "No idea.", "", ""]
+    answers = [Written("why", question, text) for text in texts]
+    answers += [Written("why", question, "(Picture)", [jpeg]) for jpeg in "aab"]
+    found = {index: near for index, near in enumerate(twins(answers)) if near}
+    assert found == {3: [250], 250: [3], 257: [258], 258: [257]}
+
+
+def test_the_flag_and_the_earlier_text_move_with_the_work(room):
+    with_class(room, "ada")
+    room.mark("ada", "why", 3)
+    room.hand_in("ada", room.solved(why="Otherwise."))
+    room.hand_in("eve", b"")
     room.grade()
-    feedback = room.out / "feedback" / MARKUP / LESSON / f"{LESSON}.html"
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    with formgrader(room) as link:
-        assert "/login?" in page.request.get(urljoin(link, "/formgrader/api/students")).url
-        page.goto(link)
-        page.click(f"#main-table a[href$='gradebook/{LESSON}']")
-        page.click(f"#main-table a[href$='{LESSON}/{LESSON}']")
-        page.get_by_text("Submission #1").click()
-        page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
-        text = page.inner_text("body")
-        assert "Two points for growth." in text and "<script>document.title" in text
-        assert page.locator("math").count() == 1 and page.locator("img").count() == 0
-        assert page.title() == LESSON and not page.locator(".live-notebook a[href]").count()
+    assert main(["identify", "ada", "eve", "--out", str(room.out)]) == 0
+    moved = items(room)["eve"]
+    assert (moved.state, moved.marking.earlier) == ("changed", ["ada says so."])
 
-        page.fill("#why", "1.5")
-        page.fill("#why-comment", "What about a negative number?")
-        page.keyboard.press("Tab")
-        wait_until(lambda: "a negative number" in feedback.read_text())
-        wait_until(lambda: room.row(MARKUP)["manual_score"] == "1.5")
-        assert room.row(MARKUP)["status"] == "graded"
 
-        wait_until(lambda: "1.5 / 2" in feedback.read_text())
-        ours = feedback.read_text()
-        feedback.unlink()
-        page.goto(urljoin(link, f"/formgrader/manage_submissions/{LESSON}"))
-        page.click(".generate-feedback a")
-        page.wait_for_selector("#success-modal")
-        assert feedback.read_text() == ours
-
-        page.goto(urljoin(link, f"/formgrader/manage_students/{quote(MARKUP)}"))
-        assert MARKUP in page.inner_text(".breadcrumb")
-        assert page.request.get(urljoin(link, "/api/kernels")).status == 404
-    assert all(url.startswith(urljoin(link, "/")) for url in requests)
+def test_nbgraders_own_formgrader_shows_text_as_text_with_pictures_and_no_hidden_test(room):
+    notebook = pasted(room.solved(halve=f"def halve(x):\n    return '{MARKUP}'"), photo())
+    notebook["cells"][-2]["source"] += MARKUP
+    room.hand_in("ada", notebook)
+    workspace = room.grade().workspace
+    configure(config := Config(), room.course, room.out)
+    config.HTMLExporter.update(template_name="formgrade", extra_template_basedirs=[template_path])
+    names = dict.fromkeys(("student", "first_name", "last_name", "notebook_path"), MARKUP)
+    html, _ = HTMLExporter(config=config).from_filename(
+        workspace.autograded("ada", LESSON), resources=names | {"index": 0, "total": 1}
+    )
+    assert "<img src=x" not in html and html.count("&lt;img src=x") >= 3
+    assert "data:image/jpeg" in html and "hidden_check" not in html and "growth" not in html
 
 
 def test_a_mark_saved_just_before_stopping_is_exported(room):
@@ -101,17 +104,3 @@ def test_a_mark_rewrites_only_its_own_page_and_waits_for_a_run(room):
     assert try_export(run.workspace, run.lessons)
     assert [path.parts[-3] for path, was in pages.items() if path.stat().st_ino != was] == ["bob"]
     assert [row["manual_score"] for row in room.table("grades.csv")] == ["", "1"]
-
-
-def test_a_photo_of_handwriting_is_shown_to_the_marker_and_in_the_feedback(room, page):
-    room.hand_in("ada", pasted(room.solved(), photo()))
-    room.grade()
-    shown = "[...document.images].map(image => image.naturalWidth)"
-    with formgrader(room) as link:
-        page.goto(link)
-        page.goto(urljoin(link, f"/formgrader/gradebook/{LESSON}/{LESSON}"))
-        page.get_by_text("Submission #1").click()
-        page.wait_for_function("window.formgrader?.grades?.loaded")
-        assert page.evaluate(shown) == [300]
-    page.goto((room.out / "feedback" / "ada" / LESSON / f"{LESSON}.html").as_uri())
-    assert page.evaluate(shown) == [300]

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from grading.errors import Refusal
+from grading.rules import Rules, read_rules
 from grading.term.adjustments import read_adjustments
 from grading.term.dates import read_moment
-from grading.term.rules import Rules, read_rules
 from tests.grading.terms import ONE, TWO, WRONG
 
 LATE = f"[late]\nper_day = 0.1\nmost = 0.5\n[lessons.{ONE}]\ndue = 2027-04-{{}}T12:00:00Z\n"

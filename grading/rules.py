@@ -1,4 +1,4 @@
-"""`course.toml`: due dates, weights, dropped lessons and the late rule."""
+"""`course.toml`: due dates, weights, dropped lessons, the late rule and what feedback shows."""
 
 import difflib
 import math
@@ -38,6 +38,7 @@ class Rules:
     weights: Mapping[str, float] = field(default_factory=dict)
     drop_lowest: int = 0
     late: LateRule = LateRule()
+    show_mark_schemes: bool = False
 
 
 def read_rules(course: Path, lessons: Collection[str]) -> Rules:
@@ -52,7 +53,7 @@ def read_rules(course: Path, lessons: Collection[str]) -> Rules:
 
 
 def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
-    top = _table(document, "", ("title", "drop_lowest", "late", "lessons"))
+    top = _table(document, "", ("title", "drop_lowest", "late", "lessons", "show_mark_schemes"))
     late = _table(top.get("late", {}), "late.", ("per_day", "most", "grace_minutes"))
     own = {
         name: _table(table, f"lessons.{name}.", ("due", "weight"))
@@ -65,6 +66,7 @@ def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
         due={x: _moment(t["due"], f"lessons.{x}.due") for x, t in own.items() if "due" in t},
         weights={x: _number(t.get("weight", 1), f"lessons.{x}.weight") for x, t in own.items()},
         drop_lowest=int(dropped),
+        show_mark_schemes=_flag(top.get("show_mark_schemes", False), "show_mark_schemes"),
         late=LateRule(
             **{
                 key: _number(value, f"late.{key}", 10**6 if key == "grace_minutes" else 1)
@@ -86,6 +88,12 @@ def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]
 def _number(value: object, key: str, most: float = 10**6) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
         raise Refusal(f"{key} must be a number from 0 to {most:,}, but it is {value!r}.")
+    return value
+
+
+def _flag(value: object, key: str) -> bool:
+    if not isinstance(value, bool):
+        raise Refusal(f"{key} must be true or false, without quotes, but it is {value!r}.")
     return value
 
 

@@ -1,0 +1,94 @@
+
+// Where answers come from and marks go: the server, or the pack that this page is.
+// Both have overview(), question(id), item(id), and save(edit), which gives {stands, item}.
+
+const FORMAT = "bandit-marks-1";
+const LEFT = ["unmarked", "changed", "disputed"];
+
+class ServerStore {
+  overview = () => this.call("overview");
+  question = (id) => this.call("question", id);
+  item = (id) => this.call("item", id);
+  names = () => this.call("names");
+  save = (edit) => this.call("save", edit);
+
+  async call(name, value = null) {
+    const request = { method: "POST", body: JSON.stringify(value), signal: AbortSignal.timeout(90000) };
+    const response = await fetch(`/${name}${location.search}`, request).catch(() => {
+      throw new Error("The server does not answer. Start bandit-grade mark again, and open its new link.");
+    });
+    if (response.status === 403) {
+      throw new Error("The server has been restarted. Open the new link that it printed.");
+    }
+    if (response.ok) return (await response.json()).value;
+    if (response.status === 400) throw new Error((await response.json()).refusal);
+    throw new Error("The server failed. Its terminal says why.");
+  }
+}
+
+class PackStore {
+  constructor(name, pack) {
+    this.pack = pack;
+    this.marks = new Shelf(`${name}/marks`);
+    this.sent = new Shelf(`${name}/sent`);
+  }
+
+  async overview() {
+    const left = (id) => this.lines(id).filter((line) => LEFT.includes(line.state)).length;
+    return this.pack.overview.map((entry) => ({ ...entry, left: left(entry.id) }));
+  }
+
+  async question(id) {
+    return { ...this.pack.questions[id], items: this.lines(id) };
+  }
+
+  async item(id) {
+    if (!this.pack.items[id]) throw new Error("That answer is not in this pack.");
+    return this.marked(id);
+  }
+
+  async save(edit) {
+    const item = this.marked(edit.item);
+    if (item.version !== edit.base) return { stands: isSameMark(item.mark, edit.mark), item };
+    const earlier = this.marks.get(edit.item);
+    const replaces = earlier ? [...earlier.replaces, earlier.id] : [];
+    this.marks.set(edit.item, { ...edit, base: this.pack.items[edit.item].version, replaces });
+    return { stands: true, item: this.marked(edit.item) };
+  }
+
+  lines(question) {
+    return this.pack.questions[question].items.map((line) => {
+      const { state, mark } = this.marked(line.id);
+      return { ...line, state, mark };
+    });
+  }
+
+  marked(id) {
+    const item = this.pack.items[id];
+    const edit = this.marks.get(id);
+    if (!edit) return item;
+    const isWhole = item.cells.every((cell) => (edit.mark.scores[cell.id] ?? cell.tested) !== null);
+    const state = isWhole ? "marked" : "unmarked";
+    return { ...item, mark: edit.mark, version: edit.id, state, earlier: "", rivals: [] };
+  }
+
+  unsent() {
+    const sent = new Set(this.sent.get("ids"));
+    return this.marks.values().filter((edit) => !sent.has(edit.id)).length;
+  }
+
+  /** Goes on from a downloaded file, and says in words what became of its marks. */
+  load(file) {
+    if (file?.format !== FORMAT) throw new Error("That is not a file of marks.");
+    const own = file.marks.filter((edit) => this.pack.items[edit.item]?.version === edit.base);
+    if (!own.length) throw new Error("That file has no marks for this pack.");
+    let rivals = 0;
+    for (const edit of own) {
+      const here = this.marks.get(edit.item);
+      if (!here || edit.replaces.includes(here.id)) this.marks.set(edit.item, edit);
+      else if (here.id !== edit.id && !here.replaces.includes(edit.id)) rivals += 1;
+    }
+    const loaded = `Marks loaded: ${own.length - rivals}.`;
+    return rivals ? `${loaded} Marked here too, and left as they are: ${rivals}. Send both files.` : loaded;
+  }
+}
