@@ -25,7 +25,8 @@ MARKED, MOST_MS = 60, 100
 # From the key to the frame that shows the next answer.
 NEXT = """() => new Promise((done) => {
   const begun = performance.now();
-  const drawn = () => requestAnimationFrame(() => setTimeout(() => done(performance.now() - begun)));
+  const stop = () => done(performance.now() - begun);
+  const drawn = () => requestAnimationFrame(() => setTimeout(stop));
   new MutationObserver(drawn).observe(document.getElementById("work"), { attributes: true });
   document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
 })"""

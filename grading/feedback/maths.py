@@ -37,6 +37,9 @@ def formula(latex: str, display: bool) -> str:
         source = rf"\begin{{align*}}{source}\end{{align*}}"
     try:
         element = convert_to_element(source, display="block" if display else "inline")
+        for name in element.iter("mi"):
+            if len(name.text or "") > 1 and (name.text or "").isalpha():  # Or `\ln t` reads "lnt".
+                name.tag, name.attrib = "mo", {"lspace": "0.1em", "rspace": "0.17em"}
         serialised = tostring(element, encoding="unicode")
     except Exception:  # The converter has a dozen errors for bad LaTeX, and no common base.
         return as_typed

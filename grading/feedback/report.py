@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from grading.feedback.rendering import render
@@ -130,7 +130,10 @@ class LessonSummary:
         ]
 
 
-def class_report(results: Iterable[LessonResult], title: str = "") -> str:
+def class_report(
+    results: Iterable[LessonResult], title: str = "", early: Collection[str] = ()
+) -> str:
+    """Lessons that some have handed in `early` have not been taught yet, and are not ranked."""
     lessons: dict[str, LessonSummary] = defaultdict(LessonSummary)
     for result in results:
         lessons[result.lesson].add(result)
@@ -143,7 +146,9 @@ def class_report(results: Iterable[LessonResult], title: str = "") -> str:
     return render(
         "report.html",
         lessons=sorted(lessons.items()),
-        ranking=sorted((x for x in parts if x[2].lost > 1e-9), key=lambda x: -x[2].lost),
+        ranking=sorted(
+            (x for x in parts if x[2].lost > 1e-9 and x[0] not in early), key=lambda x: -x[2].lost
+        ),
         unmarked=[x for x in parts if x[2].unmarked],
         unplaced=unplaced,
         title=title,

@@ -1,4 +1,4 @@
-"""The pages of an output folder: each student's feedback, and the class report."""
+"""Keeps each student's feedback page in the output folder up to date."""
 
 import hashlib
 import json
@@ -7,7 +7,6 @@ from pathlib import Path
 
 from bandit_utils.guards.files import write_atomically
 from grading.feedback.page import feedback_page
-from grading.feedback.report import class_report
 from grading.gradebook.results import LessonResult
 from grading.rules import Rules
 from grading.workspace import Workspace
@@ -25,10 +24,9 @@ def page_path(workspace: Workspace, student: str, lesson: str) -> Path:
 def write_pages(
     workspace: Workspace,
     results: Sequence[LessonResult],
-    reported: Sequence[LessonResult],
     rules: Rules,
 ) -> None:
-    """A page for each result, and a report on the `reported` ones.
+    """A page for each result.
 
     A term has thousands of pages, so each is written only if what it shows has changed.
     """
@@ -49,4 +47,3 @@ def write_pages(
     for name in {*earlier, *(p.relative_to(workspace.out).as_posix() for p in unplaced)} - {*pages}:
         (workspace.out / name).unlink(missing_ok=True)
     write_atomically(index, json.dumps(pages))
-    write_atomically(workspace.out / "report.html", class_report(reported, rules.title))

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from bandit_utils.guards.files import write_atomically
 from grading.course import Lesson
+from grading.feedback.report import class_report
 from grading.feedback.writing import write_pages
 from grading.gradebook.answer_sheet import AnswerSheet
 from grading.gradebook.book import Book, opened
@@ -35,7 +37,9 @@ def write_reports(workspace: Workspace, lessons: Mapping[str, Lesson]) -> Term:
         for result in results
         if term.holders[result.student, result.lesson] == result.student
     ]
-    write_pages(workspace, results, handed_in, term.rules)
+    write_pages(workspace, results, term.rules)
+    report = class_report(handed_in, term.rules.title, early=lessons.keys() - term.lessons)
+    write_atomically(workspace.out / "report.html", report)
     return term
 
 

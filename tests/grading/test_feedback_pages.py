@@ -178,6 +178,11 @@ def test_the_report_counts_scores_and_mistakes(room):
     )
 
 
+def test_a_lesson_that_only_came_early_is_not_ranked():
+    assert "100% of the points lost" in class_report([result()])
+    assert "No points have been lost" in class_report([result()], early=[LESSON])
+
+
 def test_many_different_scores_are_counted_in_ranges():
     text = text_of(class_report(result(score=float(score)) for score in range(41)))
     assert "Students 0 to &lt;4 4 4 to &lt;8 4" in text and "40 to &lt;44 1" in text
