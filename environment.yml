@@ -27,6 +27,7 @@ dependencies:
       - alembic>=1.20,<2
       - build>=1.6,<2
       - filelock>=4.7,<5
+      - furo>=2025.12,<2027
       - hatchling>=1.27,<2
       - jinja2>=3.1,<4
       - jsonschema>=4.26,<5
@@ -35,6 +36,8 @@ dependencies:
       - markdown-it-py>=4.4,<5
       - mdit-py-plugins>=0.8,<0.9
       - msgpack>=1.2,<2
+      - myst-parser>=5.2,<6
+      - nbclient>=0.11,<0.12
       - nbgrader>=0.9.6,<0.10
       - nh3>=0.3,<0.4
       - playwright>=1.66,<2
@@ -42,6 +45,9 @@ dependencies:
       - pygments>=2.21,<3
       - pyseccomp>=0.1.2,<0.2; sys_platform == 'linux'
       - python-dateutil>=2.9,<5
+      - pyflakes>=4.1,<5
+      - pyyaml>=6,<7
+      - sphinx>=9,<10
       - sqlalchemy>=2.1,<3
       - tornado>=6.5,<7
       # END STAFF ONLY

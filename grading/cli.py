@@ -16,6 +16,7 @@ SUBCOMMANDS = [
     "grading.lms.command",
     "grading.demo.command",
     "grading.edition.command",
+    "grading.gradescope.command",
 ]
 
 
@@ -30,8 +31,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):  # On Windows a pipe lacks most students' names.
         sys.stdout.reconfigure(errors="backslashreplace")
-    # jsonschema takes three seconds to import this if it can, for a format that no notebook has.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         return args.handler(args) or 0
     except (Refusal, CourseError, OSError) as error:

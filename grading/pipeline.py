@@ -9,14 +9,14 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from bandit_utils.notebook.catalog import lesson_called
-from grading.course import Lesson, lessons
+from grading.course import Lesson, lessons, secrets_in
+from grading.course.rules import read_rules
 from grading.errors import Refusal
 from grading.gradebook.book import opened
 from grading.gradebook.schema import UPLOADS
 from grading.gradebook.tables import write_csv
 from grading.intake import Intake, collect
 from grading.nbgrader_settings import write_config
-from grading.rules import read_rules
 from grading.term.adjustments import COLUMNS, read_adjustments
 from grading.term.adoption import open_term
 from grading.term.grades import Term
@@ -56,10 +56,12 @@ def grade_class(
     known = {lesson.name: lesson for lesson in found}
     wanted = [lesson_called(name, known) for name in wanted]
     # A slip in one of these is better told before the grading than after it.
-    read_adjustments(workspace.adjustments, known, read_rules(course, known))
+    read_adjustments(workspace.adjustments, known, read_rules(course))
     if confined:
-        require_confinement(source, out, *(path for x in found for path in (x.folder, x.path)))
+        require_confinement(source, out, *secrets_in(course))
     with workspace.locked():
+        if confined:
+            require_confinement(out)  # It may not have been there before.
         write_config(workspace, course)
         open_term(workspace, known)
         intake, uploads = _take_in(source, workspace, known, wanted)

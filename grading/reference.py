@@ -1,45 +1,62 @@
-"""`make reference`: records the visible checks' oracles, and each lesson's reference results."""
+"""`make reference`: records the visible checks' oracles, reference results and demonstrations."""
 
 import argparse
 import runpy
+import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from bandit_utils.checks import storage
 from bandit_utils.checks.visible import ORACLES
+from bandit_utils.guards.files import write_atomically
+from bandit_utils.notebook.showings import showing_files
 from grading.course import Lesson, lessons
-from grading.oracles.source import make_oracle
+from grading.edition.demonstrations import run_demonstrations, showings_folder
+from grading.errors import Refusal
+from grading.oracles.source import make_oracle, unjudged_decisions
 
 VISIBLE_SEED = "visible"
 
 
 def record_oracles(lesson: Lesson) -> None:
-    folder = ORACLES / lesson.name
-    folder.mkdir(parents=True, exist_ok=True)
-    texts = {
-        folder / f"{e.id}.json": storage.dumps(make_oracle(lesson.folder, e.id, VISIBLE_SEED))
-        for e in lesson.exercises
-    }
-    for path in set(folder.iterdir()) - set(texts):
+    oracles = {e: make_oracle(lesson.folder, e.id, VISIBLE_SEED) for e in lesson.exercises}
+    for exercise, oracle in oracles.items():
+        if fault := unjudged_decisions(lesson, exercise, oracle):
+            raise Refusal(f"{lesson.name}: {fault}")
+    texts = {f"{e.id}.json": storage.dumps(oracle).encode() for e, oracle in oracles.items()}
+    _replace(ORACLES / lesson.name, texts)
+
+
+def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
+    for name, data in files.items():
+        write_atomically(folder / name, data)
+    for path in set(folder.iterdir()) - {folder / name for name in files}:
         path.unlink()
-    for path, text in texts.items():
-        path.write_text(text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("lessons", nargs="*", help="the default is all")
-    parser.add_argument("--oracles-only", action="store_true", help="skip each lesson's record.py")
+    only = parser.add_mutually_exclusive_group()
+    only.add_argument("--oracles-only", action="store_true")
+    only.add_argument("--demonstrations-only", action="store_true")
     args = parser.parse_args()
     found = {lesson.name: lesson for lesson in lessons(Path.cwd())}
     if unknown := set(args.lessons) - set(found):
         parser.error(f"no such lesson: {', '.join(sorted(unknown))}")
     for name in args.lessons or found:
         print(f"Recording {name}", flush=True)
-        record_oracles(found[name])
-        script = found[name].folder / "record.py"
-        if script.exists() and not args.oracles_only:
-            runpy.run_path(str(script), run_name="__main__")
+        lesson = found[name]
+        if not args.demonstrations_only:
+            record_oracles(lesson)
+            if (script := lesson.folder / "record.py").exists() and not args.oracles_only:
+                runpy.run_path(str(script), run_name="__main__")
+        if not args.oracles_only:
+            _replace(showings_folder(lesson), showing_files(run_demonstrations(lesson)))
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Refusal as refusal:
+        sys.exit(str(refusal))

@@ -13,6 +13,8 @@ from filelock import FileLock, Timeout
 from bandit_utils.guards.files import write_atomically
 from grading.errors import Refusal
 
+PATIENCE_SECONDS = 15  # Enough for the export that follows a mark.
+
 
 @dataclass(frozen=True)
 class Workspace:
@@ -67,11 +69,11 @@ class Workspace:
         return secret
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, wait: bool = True) -> Iterator[None]:
         """The system lets go of the lock when its holder dies, so none is ever left behind."""
         self.cache.mkdir(parents=True, exist_ok=True)
         try:
-            held = FileLock(self.cache / "lock", blocking=False).acquire()
+            held = FileLock(self.cache / "lock", timeout=PATIENCE_SECONDS * wait).acquire()
         except Timeout:
             raise Refusal(
                 f"Another bandit-grade is at work in {self.out}. Wait until it has finished."

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,12 @@ TEXT_STUB = "YOUR ANSWER HERE"
 
 @dataclass(frozen=True)
 class StudentCopy:
-    """A lesson as it is handed out. `questions` holds the ids of the written answers' cells."""
+    """A lesson as it is handed out.
+
+    Attributes:
+        questions: the ids of the written answers' cells.
+        course, staff, due: in words, if the lecturer has given them.
+    """
 
     name: str
     text: str
@@ -27,6 +33,9 @@ class StudentCopy:
     cells: Sequence[Cell]
     outline: Outline
     questions: tuple[str, ...]
+    course: str = ""
+    staff: tuple[str, ...] = ()
+    due: str = ""
 
     @property
     def place(self) -> str:
@@ -47,6 +56,9 @@ class StudentCopy:
             cells=cells,
             outline=Outline.of(cells),
             questions=tuple(c.grade_id for c in cells if c.grade_id and c.kind == "markdown"),
+            course=about.get("course", ""),
+            staff=tuple(about.get("staff", ())),
+            due=about.get("due", ""),
         )
 
 
@@ -61,6 +73,11 @@ def lesson_notebooks(folder: Path) -> dict[str, Path]:
     """Each `<lesson>/<lesson>.ipynb` in a folder, by lesson, in the order of the course."""
     paths = sorted(folder.glob("*/*.ipynb"))
     return {path.stem: path for path in paths if path.stem == path.parent.name}
+
+
+def escaped(text: str) -> str:
+    """Markdown that shows the text as it is."""
+    return re.sub(r"([\\`*_\[\]<>|$&#~])", lambda match: f"&#{ord(match[1])};", text)
 
 
 def number_of(lesson: str) -> str:

@@ -1,39 +1,58 @@
 """The notebook that JupyterLab opens first: start.ipynb, with its table of lessons filled in."""
 
 import json
+import re
 from collections.abc import Callable, Sequence
 
-from bandit_utils.notebook.catalog import StudentCopy, number_of
+from bandit_utils.notebook.catalog import StudentCopy, escaped, number_of
 
 START_PAGE = "start.ipynb"
-_TABLE_CELL = "table-of-lessons"
+_TITLE_CELL, _TABLE_CELL = "welcome", "table-of-lessons"
+_TITLE = "Exploration and multi-armed bandits"
 
 
 def start_page(lessons: Sequence[StudentCopy], current: bytes) -> str | None:
     """The page's new text, or None if the `current` one should stay as it is.
 
-    Only the table is ever replaced, as the student may have added notes of their own.
+    Only the title and the table are replaced, as the student may have added notes of their own.
     """
     try:
         page = json.loads(current)
-        [cell] = [cell for cell in page["cells"] if cell.get("id") == _TABLE_CELL]
-    except (ValueError, LookupError, TypeError):
+        cells = {cell.get("id"): cell for cell in page["cells"]}
+        texts = {
+            id: "".join(cells[id]["source"]) for id in (_TITLE_CELL, _TABLE_CELL) if id in cells
+        }
+    except (ValueError, LookupError, TypeError, AttributeError):
         return None
-    table = lesson_table(lessons, lambda lesson: lesson.place)
-    if "".join(cell["source"]) == table:
+    heading = f"# {escaped(course_title(lessons))}"
+    new = {
+        _TITLE_CELL: re.sub(r"\A# .*", lambda _: heading, texts.get(_TITLE_CELL, "")),
+        _TABLE_CELL: overview(lessons, lambda lesson: lesson.place),
+    }
+    if not (changed := [id for id in texts if texts[id] != new[id]]):
         return None
-    cell["source"] = table.splitlines(keepends=True)
+    for id in changed:
+        cells[id]["source"] = new[id].splitlines(keepends=True)
     return json.dumps(page, indent=1) + "\n"
 
 
-def lesson_table(lessons: Sequence[StudentCopy], link: Callable[[StudentCopy], str]) -> str:
-    """The lessons in Markdown, with their times and prerequisites."""
-    rows = ["| | Lesson | Time | Exercises | Do first |", "|--:|:--|--:|--:|:--|"]
+def course_title(lessons: Sequence[StudentCopy]) -> str:
+    return next((lesson.course for lesson in lessons if lesson.course), _TITLE)
+
+
+def overview(lessons: Sequence[StudentCopy], link: Callable[[StudentCopy], str]) -> str:
+    """The staff and the lessons in Markdown, with the times, prerequisites and dates."""
+    names, has_dates = {lesson.name for lesson in lessons}, any(x.due for x in lessons)
+    staff = ", ".join(map(escaped, lessons[0].staff if lessons else ()))
+    rows = [f"Taught by {staff}.\n"] * bool(staff)
+    rows += ["| | Lesson | Time | Exercises | Do first |" + " Due |" * has_dates]
+    rows += ["|--:|:--|--:|--:|:--|" + ":--|" * has_dates]
     for lesson in lessons:
-        title = lesson.title.replace("|", r"\|")
-        first = ", ".join(f"lesson {number_of(name)}" for name in lesson.requires)
+        first = ", ".join(f"lesson {number_of(name)}" for name in lesson.requires if name in names)
         rows.append(
-            f"| {number_of(lesson.name)} | [{title}]({link(lesson)}) | {lesson.minutes} min "
-            f"| {len(lesson.outline.exercises)} | {first} |"
+            f"| {number_of(lesson.name)} | [{escaped(lesson.title)}]({link(lesson)}) "
+            f"| {lesson.minutes} min | {len(lesson.outline.exercises)} | {first} |"
+            + f" {lesson.due} |"
+            * has_dates
         )
     return "\n".join(rows)

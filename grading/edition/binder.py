@@ -1,4 +1,4 @@
-"""Links that open a file of a public git repository on mybinder.org."""
+"""Links that open a file of a public git repository on mybinder.org or Colab."""
 
 import re
 from dataclasses import dataclass
@@ -45,6 +45,14 @@ class Repository:
     @property
     def url(self) -> str:
         return f"https://{self.host}/{self.path}"
+
+    def launch_links(self, file: str) -> dict[str, str]:
+        """By the name of the service. Colab opens notebooks only from GitHub."""
+        links = {"Binder": self.binder_link(file)}
+        if self.host == "github.com":
+            source = f"{self.path}/blob/{quote(self.ref, safe='')}/{quote(file)}"
+            links["Colab"] = f"https://colab.research.google.com/github/{source}"
+        return links
 
     def binder_link(self, file: str) -> str:
         """The address that starts JupyterLab on Binder with `file` open."""

@@ -3,11 +3,14 @@
 import argparse
 import hashlib
 import json
-from pathlib import Path
+from contextlib import suppress
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bandit_utils.guards.files import write_atomically
+from grading.course.rules import read_rules
 from grading.edition.binder import Repository
+from grading.edition.selection import Request, Selection, select, worked_place
 from grading.errors import Refusal
 
 # The digest of each file that the last release wrote. Only such files are replaced or removed.
@@ -26,20 +29,31 @@ def add_parser(subparsers: Any) -> None:
         metavar="CHECKOUT",
         help="default: the current folder",
     )
+    for option, help in {
+        "--lesson": "release this one, beside those that are out already (may be repeated)",
+        "--solutions": "add its worked answers and mark scheme, once its deadline has passed",
+        "--withdraw": "take it out of the edition, with its answers",
+    }.items():
+        parser.add_argument(option, action="append", default=[], metavar="L", help=help)
+    parser.add_argument("--all", action="store_true", help="release every lesson from now on")
     parser.set_defaults(handler=_handle)
 
 
-def release(course: Path, folder: Path, address: str | None = None) -> Repository | None:
+def release(
+    course: Path, folder: Path, address: str | None = None, request: Request | None = None
+) -> tuple[Repository | None, Selection]:
     """Write the edition, or refuse before any change. An earlier release's address is kept."""
-    from grading.edition.contents import (
-        edition_files,
-    )  # It imports nbgrader, which `--help` need not.
+    from grading.edition.contents import edition_files  # Seconds of imports.
+    from grading.edition.student_copy import solution_notebooks
 
     course, folder = course.resolve(), folder.resolve()
     _refuse_mixing(course, folder)
-    remembered, earlier = _read_manifest(folder)
+    remembered, released, earlier = _read_manifest(folder)
     repository = remembered if address is None else Repository.parse(address)
-    files = edition_files(course, repository)
+    selection = select(
+        released, request or Request(), solution_notebooks(course), read_rules(course)
+    )
+    files = edition_files(course, selection, repository)
     digests = {name: _digest(data) for name, data in files.items()}
 
     if foreign := [n for n in files if _in_the_way(folder, n, {digests[n], earlier.get(n)})]:
@@ -52,18 +66,27 @@ def release(course: Path, folder: Path, address: str | None = None) -> Repositor
             folder, name, {earlier[name]}
         ):
             (folder / name).unlink(missing_ok=True)
+            with suppress(OSError):
+                (folder / name).parent.rmdir()
     for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
     (folder / "postBuild").chmod(0o755)
-    manifest = {"repository": repository and vars(repository), "files": digests}
+    manifest = {
+        "repository": repository and vars(repository),
+        "whole": selection.is_whole,
+        "files": digests,
+    }
     write_atomically(folder / MANIFEST, json.dumps(manifest, indent=1, sort_keys=True) + "\n")
-    return repository
+    return repository, selection
 
 
 def _handle(args: argparse.Namespace) -> None:
-    repository = release(args.course, args.folder, args.repo)
-    print(f"Wrote the student edition to {args.folder}.")
+    request = Request(args.lesson, args.solutions, args.withdraw, args.all)
+    repository, selection = release(args.course, args.folder, args.repo, request)
+    print(f"Wrote the student edition to {args.folder}, with its site in docs/.")
+    print(f"Lessons: {', '.join(selection.lessons)}.")
+    print(f"Worked answers: {', '.join(selection.solutions) or 'none'}.")
     if repository:
         print(f"Its Binder links will work once it is pushed to {repository.url}.")
     else:
@@ -79,13 +102,18 @@ def _refuse_mixing(course: Path, folder: Path) -> None:
             raise Refusal(f"{folder} is part of the course. Choose a folder outside {name}/.")
 
 
-def _read_manifest(folder: Path) -> tuple[Repository | None, dict[str, str]]:
+def _read_manifest(folder: Path) -> tuple[Repository | None, Selection, dict[str, str]]:
     if not (folder / MANIFEST).exists():
-        return None, {}
+        return None, Selection(), {}
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
         fields = manifest["repository"]
-        return fields and Repository(**fields), dict(manifest["files"])
+        files = dict(manifest["files"])
+        paths = (PurePosixPath(name) for name in files if name.startswith("notebooks/"))
+        lessons = [path.stem for path in paths if path.stem == path.parent.name]
+        solved = [name for name in lessons if worked_place(name) in files]
+        selection = Selection(lessons, solved, manifest.get("whole", True))
+        return fields and Repository(**fields), selection, files
     except (ValueError, LookupError, TypeError) as error:
         raise Refusal(
             f"{folder / MANIFEST} is damaged. Restore it, or use a new folder."

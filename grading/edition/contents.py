@@ -1,13 +1,21 @@
 """What the student edition holds. Everything in it is named here, so nothing else can leak."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from bandit_utils.notebook.catalog import StudentCopy
-from bandit_utils.notebook.start_page import START_PAGE, lesson_table, start_page
+from bandit_utils.notebook.catalog import StudentCopy, escaped, number_of
+from bandit_utils.notebook.showings import SHOWINGS, showing_files
+from bandit_utils.notebook.start_page import START_PAGE, course_title, overview, start_page
+from grading.course import Lesson
 from grading.edition.binder import Repository
-from grading.edition.student_copy import solution_notebooks, student_copy
+from grading.edition.demonstrations import showings_of
+from grading.edition.selection import Selection, worked_place
+from grading.edition.site import site_files
+from grading.edition.soundness import faults_of
+from grading.edition.student_copy import student_copy
+from grading.edition.worked import worked_copy
+from grading.errors import Refusal
 
 _SHARED_FILES = (
     "LICENSE",
@@ -18,37 +26,58 @@ _SHARED_FILES = (
     "pyproject.toml",
 )
 _STAFF_ONLY = re.compile(r"^ *# BEGIN STAFF ONLY.*?# END STAFF ONLY\n", re.M | re.S)
+_SHOWINGS = f"{'/'.join(SHOWINGS.parts[-3:])}/"
 _IGNORED = ".venv/\n__pycache__/\n.ipynb_checkpoints/\n/my-course/\nhand-in.zip\n"
 
 
-def edition_files(course: Path, repository: Repository | None) -> dict[str, bytes]:
+def edition_files(
+    course: Path, selection: Selection, repository: Repository | None
+) -> dict[str, bytes]:
     """The content of each file, by path. The lessons are generated afresh from solutions/."""
-    solutions = solution_notebooks(course).values()
-    lessons = [StudentCopy.parse(student_copy(path)) for path in solutions]
+    masters = {name: Lesson(course / "solutions" / name) for name in selection.lessons}
+    lessons = [StudentCopy.parse(student_copy(master.path)) for master in masters.values()]
+    if faults := [fault for master in masters.values() for fault in faults_of(master)]:
+        raise Refusal(
+            "\n  ".join(["Nothing was written, as the edition would be broken:", *faults])
+        )
+    showings = {name: showings_of(master) for name, master in masters.items()}
     texts = {f"notebooks/{lesson.place}": lesson.text for lesson in lessons}
+    texts |= {worked_place(name): worked_copy(masters[name]) for name in selection.solutions}
     launcher = course / "bandit_utils" / "launcher"
     page = start_page(lessons, (launcher / START_PAGE).read_bytes())
     texts[f"notebooks/{START_PAGE}"] = page or ""
-    texts["README.md"] = _readme(lessons, repository)
+    texts["README.md"] = _readme(lessons, selection.solutions, repository)
     texts[".gitignore"] = _IGNORED
     for name in _SHARED_FILES:
         texts[name] = _STAFF_ONLY.sub("", (course / name).read_text(encoding="utf-8"))
+    scaffold = files_under(course / "bandit_utils", "bandit_utils").items()
     return {
         **{name: text.encode() for name, text in texts.items()},
-        **dict(_tree(course / "bandit_utils", "bandit_utils")),
+        **{name: data for name, data in scaffold if not name.startswith(_SHOWINGS)},
+        **{
+            f"{_SHOWINGS}{lesson}/{name}": data
+            for lesson, own in showings.items()
+            for name, data in showing_files(own).items()
+        },
+        **site_files(lessons, showings, selection.solutions, repository, texts["docs/students.md"]),
         # On Binder the repository is the home folder, so these become the user's settings.
-        **dict(_tree(launcher / "jupyter" / "labconfig", ".jupyter/labconfig")),
+        **files_under(launcher / "jupyter" / "labconfig", ".jupyter/labconfig"),
     }
 
 
-def _tree(folder: Path, destination: str) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        inner = path.relative_to(folder)
-        if path.is_file() and not any(p[0] == "." or p == "__pycache__" for p in inner.parts):
-            yield f"{destination}/{inner.as_posix()}", path.read_bytes()
+def files_under(top: Path, destination: str) -> dict[str, bytes]:
+    """A file, or a folder's files without the hidden ones and the caches, by their new paths."""
+    files = {}
+    for path in filter(Path.is_file, [top, *sorted(top.rglob("*"))]):
+        parts = path.relative_to(top).parts
+        if not any(part[0] == "." or part == "__pycache__" for part in parts):
+            files["/".join([destination, *parts])] = path.read_bytes()
+    return files
 
 
-def _readme(lessons: Sequence[StudentCopy], repository: Repository | None) -> str:
+def _readme(
+    lessons: Sequence[StudentCopy], solved: Sequence[str], repository: Repository | None
+) -> str:
     def link(place: str) -> str:
         file = f"notebooks/{place}"
         return repository.binder_link(file) if repository else file
@@ -62,10 +91,12 @@ def _readme(lessons: Sequence[StudentCopy], repository: Repository | None) -> st
             "The links on this page open on Binder, with nothing to install. Each starts a new "
             "session, which forgets your work after about ten idle minutes: download it first.\n\n"
         )
+    answers = ", ".join(f"[lesson {number_of(name)}]({worked_place(name)})" for name in solved)
+    worked = f"Worked answers and mark schemes: {answers}.\n\n" * bool(solved)
     return (
-        "# Exploration and multi-armed bandits\n\n"
+        f"# {escaped(course_title(lessons))}\n\n"
         "A course in Jupyter notebooks, with exercises that check themselves.\n\n"
-        f"{binder}{lesson_table(lessons, lambda lesson: link(lesson.place))}\n\n"
+        f"{binder}{overview(lessons, lambda lesson: link(lesson.place))}\n\n{worked}"
         "To work on your own computer, with Python 3.11 or newer:\n\n"
         f"```sh\n{clone}make lab\n```\n\n"
         "[The students' page](docs/students.md) covers Windows, updates and handing in. "

@@ -16,6 +16,7 @@ from traitlets.config import Config
 
 from bandit_utils.notebook.catalog import METADATA_KEY, TEXT_STUB, lesson_notebooks, version_of
 from bandit_utils.notebook.cells import cells_of
+from grading.course.adapting import adapt
 from grading.errors import Refusal
 
 CODE_STUB = "# YOUR CODE HERE\nraise Unfinished()"
@@ -23,11 +24,20 @@ CODE_STUB = "# YOUR CODE HERE\nraise Unfinished()"
 # Metadata is kept by name, since editors store outputs and widget state there too.
 _CELL_METADATA = {"deletable", "editable", "jupyter", "nbgrader", "tags"}
 _ABOUT = ("title", "minutes", "requires")
-_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+_FROM_RULES = ("course", "staff", "due")
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # nbgrader passes over a misspelt delimiter, and so would release what it was meant to hide.
 _LEFTOVER = re.compile(
     r"hidden_check|\b(from|import) grading\b|(?i:\b(begin|end) +(solution|hidden|mark +scheme))"
 )
+
+
+class ApplyRules(preprocessors.NbGraderPreprocessor):
+    """The first step of generation."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        adapt(nb, Path(resources["metadata"]["path"]).resolve())
+        return nb, resources
 
 
 class PrepareForStudents(preprocessors.NbGraderPreprocessor):
@@ -40,11 +50,11 @@ class PrepareForStudents(preprocessors.NbGraderPreprocessor):
             raise RuntimeError(f"metadata.{METADATA_KEY} lacks {', '.join(missing)}.")
         nb.metadata = {
             METADATA_KEY: {
-                **{key: about[key] for key in _ABOUT},
+                **{key: about[key] for key in (*_ABOUT, *_FROM_RULES) if key in about},
                 "lesson": resources["nbgrader"]["assignment"],
                 "version": version_of(cells_of(nb)),
             },
-            "kernelspec": _KERNEL,
+            "kernelspec": KERNEL,
             "language_info": {"name": "python"},
         }
         return nb, resources
@@ -75,15 +85,15 @@ def configure_release(config: Config) -> None:
     # Grading enters lessons in its own gradebook, and the course uses no test templates.
     unused = (preprocessors.SaveCells, preprocessors.InstantiateTests)
     steps = [step for step in GenerateAssignment.preprocessors.default() if step not in unused]
-    config.GenerateAssignment.preprocessors = [*steps, PrepareForStudents]
+    config.GenerateAssignment.preprocessors = [ApplyRules, *steps, PrepareForStudents]
     config.GenerateAssignment.no_database = True
 
 
 def student_copy(solution: Path) -> str:
-    """The text of the notebook that students get. It depends on the solution's content alone."""
+    """The text of the notebook that students get. It follows from the solution and course.toml."""
     config = Config()
     configure_release(config)
-    resources = {"nbgrader": {"assignment": solution.stem}}
+    resources = {"nbgrader": {"assignment": solution.stem}, "metadata": {"path": solution.parent}}
     try:
         notebook = nbformat.read(solution, as_version=4)
         for step in config.GenerateAssignment.preprocessors:

@@ -7,10 +7,9 @@ from nbconvert.exporters import Exporter
 from traitlets import Unicode
 from traitlets.config import Config
 
-from grading.course import lessons
+from grading.course.rules import read_rules
 from grading.feedback.page import feedback_page
 from grading.gradebook.results import read_results
-from grading.rules import read_rules
 
 
 class FeedbackExporter(Exporter):
@@ -21,8 +20,7 @@ class FeedbackExporter(Exporter):
     ) -> tuple[str, dict[str, Any]]:
         whose = resources["nbgrader"]
         [result] = read_results(whose["db_url"], whose["assignment"], whose["student"])
-        course = Path(self.course)
-        rules = read_rules(course, [lesson.name for lesson in lessons(course)])
+        rules = read_rules(Path(self.course))
         return feedback_page(result, rules.show_mark_schemes), {
             **resources,
             "output_extension": ".html",

@@ -12,9 +12,10 @@ _LONGEST = 2_000
 _MACRO = re.compile(r"\\((re)?new(command|environment)|def|DeclareMathOperator)")
 # Of the environments that stack equations, the converter knows only align.
 _STACKED = re.compile(
-    r"\\(begin|end)\{(?:(?:aligned|gathered|gather|eqnarray|multline|flalign|equation)\*?\}"
+    r"\\(begin|end)\{(?:(?:align|aligned|gathered|gather|eqnarray|multline|flalign|equation)\*?\}"
     r"|align(?:ed)?at\*?\}(?:\{\d+\})?)"
 )
+_UNKNOWN = re.compile(r"&|\\[a-zA-Z]+")  # What the converter passes on unread.
 _TAGS = (
     "math menclose mfrac mi mn mo mover mpadded mphantom mroot mrow mspace msqrt mstyle msub "
     "msubsup msup mtable mtd mtext mtr munder munderover"
@@ -33,6 +34,8 @@ def formula(latex: str, display: bool) -> str:
     if len(latex) > _LONGEST or _MACRO.search(latex):
         return as_typed
     source = _STACKED.sub(r"\\\1{align*}", latex)
+    source = re.sub(r"(?<!\\)%", r"\\%", source)  # People mean a percentage, not a comment.
+    source = re.sub(r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}", source)
     if r"\\" in source and r"\begin" not in source and r"\substack" not in source:
         source = rf"\begin{{align*}}{source}\end{{align*}}"
     try:
@@ -43,8 +46,8 @@ def formula(latex: str, display: bool) -> str:
         serialised = tostring(element, encoding="unicode")
     except Exception:  # The converter has a dozen errors for bad LaTeX, and no common base.
         return as_typed
-    if any(node.get("linebreak") or node.text == "&" for node in element.iter()):
-        return as_typed  # Rows and columns that it has not understood.
+    if any(node.get("linebreak") or _UNKNOWN.fullmatch(node.text or "") for node in element.iter()):
+        return as_typed
     # The converter spells symbols as character references, which serialising would escape.
     return nh3.clean(
         serialised.replace("&amp;#x", "&#x"),

@@ -19,7 +19,7 @@ class Tally:
 
     Attributes:
         possible: the sum of the maxima of those `scores`.
-        blanks: the maximum of each written answer that is blank, and so has scored 0 at once.
+        blanks: the student and the maximum of each written answer that is blank.
         mistakes: who made each, by its id. `wording` says what the id stands for.
     """
 
@@ -27,7 +27,7 @@ class Tally:
     possible: float = 0
     scores: Counter[float] = field(default_factory=Counter)
     unmarked: int = 0
-    blanks: list[float] = field(default_factory=list)
+    blanks: list[tuple[str, float]] = field(default_factory=list)
     mistakes: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     wording: dict[str, str] = field(default_factory=dict)
 
@@ -45,8 +45,9 @@ class Tally:
 
     def count_blanks(self) -> None:
         """While others wait for their marks, the blanks' zeros would drag the mean down."""
-        for maximum in self.blanks if not self.unmarked else ():
+        for student, maximum in self.blanks if not self.unmarked else ():
             self.add(0, maximum)
+            self.add_mistake("blank", "No answer.", student)
 
     @property
     def mean(self) -> float:
@@ -111,8 +112,7 @@ class LessonSummary:
         for answer in result.written:
             tally = self.written[answer.id]
             if not answer.answer and not answer.score:
-                tally.blanks.append(answer.max_score)
-                tally.add_mistake("blank", "No answer.", who)
+                tally.blanks.append((who, answer.max_score))
                 continue
             tally.add(answer.score, answer.max_score)
             for number, (text, is_earned) in enumerate(answer.points, 1):

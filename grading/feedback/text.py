@@ -19,16 +19,22 @@ from grading.feedback.maths import formula
 
 # Longer than any real answer. Beyond it, text is shown as typed, which takes no time.
 _LONGEST_TEXT = 20_000
-# A dollar sign that opens no formula: after a digit, before another price, or before words.
-_PRICE = re.compile(
-    r"(?<=\d)\$|\$(?=[^$]+\$\d)|\$(?= ?\d[^$\\^_=]*(?: [^\W\d]{2}| \|)[^$\\^_=]*\$)"
+# A dollar sign that opens no formula: in 5$ or US$ 5, before another price, or before a number
+# that runs on into the space before the next one.
+_PRICE = (
+    r"(?<=\d)\$|(?<=[A-Z])\$(?= ?\d)|\$(?=[^$]+(?<!\\)\$\d)"
+    r"|\$(?=(?:\d| \d[^$]*? [^\W\d]{2})[^$\\^_=]*(?<=[\s(|])\$)"
 )
-_DOLLARS = re.compile(rf"`[^`]*`|\\.|\$\$|{_PRICE.pattern}|(?P<maths>\$[^$]+\$)")
+# Nor do the stars in 2*3*4 or x**2 stress anything.
+_LITERAL = re.compile(rf"(?!\$\$)(?:{_PRICE})|(?<=[A-Za-z0-9)])\*\*?(?=[A-Za-z0-9(])")
+_DOLLARS = re.compile(
+    rf"`[^`]*`|\\.|(?P<block>\$\$(?:(?!\n\n)[^$])+\$\$)|{_PRICE}|(?P<inline>\$[^$\n]+\$)"
+)
 # Brackets around plain words are only escaped, as in \[sic\].
 _BRACKETS = re.compile(
     r"\\\((?P<inline>.{1,2000}?)\\\)|\\\[(?![\w\s,.]*\\\])(.{1,2000}?)\\\]", re.DOTALL
 )
-_TABLE_ROW = re.compile(r"^ {0,3}\|.*", re.MULTILINE)
+_BAR = "\ufdd0"  # Stands in for a formula's. Unicode keeps it free for such use.
 _FORMATTER = HtmlFormatter(cssclass="code", style="default")
 CODE_STYLE = Markup(_FORMATTER.get_style_defs(".code"))
 
@@ -38,8 +44,8 @@ def prose(source: str) -> Markup:
     """HTML in the source stays text. A picture on the web is not fetched, but linked to."""
     if len(source) > _LONGEST_TEXT:
         return as_typed(source)
-    rows_mended = _TABLE_ROW.sub(lambda row: _DOLLARS.sub(_without_bars, row[0]), source)
-    return Markup(f'<div class="prose">{_MARKDOWN.render(rows_mended)}</div>')
+    html = _MARKDOWN.render(_DOLLARS.sub(_shielded, source)).replace(_BAR, "|")
+    return Markup(f'<div class="prose">{html}</div>')
 
 
 def bare_question(source: str) -> str:
@@ -58,19 +64,19 @@ def as_typed(source: str) -> Markup:
     return Markup('<pre class="typed">{}</pre>').format(source)
 
 
-def _without_bars(match: re.Match[str]) -> str:
-    """In a table, the bars of $|x|$ would end the cell."""
-    if not match["maths"]:
+def _shielded(match: re.Match[str]) -> str:
+    """Markdown would take a formula's bars for a table's, and its lines for a list or a heading."""
+    if not (match["block"] or match["inline"]):
         return match[0]
-    return match[0].replace(r"\|", r"\Vert ").replace("|", r"\vert ")
+    return re.sub(r"\s*\n\s*", " ", match[0]).replace("|", _BAR)
 
 
-def _price(state: StateInline, silent: bool) -> bool:
-    if not _PRICE.match(state.src, state.pos) or state.src.startswith("$$", state.pos):
+def _literal(state: StateInline, silent: bool) -> bool:
+    if not (match := _LITERAL.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
-        state.pending += "$"
-    state.pos += 1
+        state.pending += match[0]
+    state.pos = match.end()
     return True
 
 
@@ -98,7 +104,7 @@ class _Markdown(MarkdownIt):
 
 
 def _dollar_formula(latex: str, options: dict[str, Any]) -> str:
-    return formula(latex, options["display_mode"])
+    return formula(latex.replace(_BAR, "|"), options["display_mode"])
 
 
 _LEXER = PythonLexer()
@@ -108,7 +114,7 @@ _MARKDOWN = (
     .use(dollarmath_plugin, allow_labels=False, double_inline=True, renderer=_dollar_formula)
     .use(amsmath_plugin, renderer=lambda latex: formula(latex, display=True))
 )
-_MARKDOWN.inline.ruler.before("math_inline", "price", _price)
+_MARKDOWN.inline.ruler.before("math_inline", "literal", _literal)
 _MARKDOWN.inline.ruler.before("math_inline", "bracketed_maths", _bracketed_maths)
 _MARKDOWN.add_render_rule("link_open", _link)
 _MARKDOWN.add_render_rule("image", _link)

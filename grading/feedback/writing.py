@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bandit_utils.guards.files import write_atomically
+from grading.course.rules import Rules
 from grading.feedback.page import feedback_page
 from grading.gradebook.results import LessonResult
-from grading.rules import Rules
 from grading.workspace import Workspace
 
 _UNREADABLE = "unreadable.html"  # The page for a file that belongs to no known lesson.

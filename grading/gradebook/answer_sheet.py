@@ -12,6 +12,7 @@ class Verdict:
     Attributes:
         summary, detail, mistake, brief: those of the `CourseError`.
         doubt: for the TA, why a failure here may not be the student's, and the cure.
+        passed_visibly: so the rest is about the hidden test.
     """
 
     outcome: Literal["passed", "failed", "doubtful", "stalled", "error"]
@@ -21,6 +22,7 @@ class Verdict:
     doubt: str = ""
     mistake: str = ""
     brief: str = ""
+    passed_visibly: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,7 @@ class AnswerSheet:
         scores: dict[str, float | None] = {w.id: None if w.text else 0.0 for w in self.written}
         for test, verdict in self.verdicts.items():
             scores[test] = {"passed": self.points[test], "failed": 0.0}.get(verdict.outcome)
-        return scores
+        return scores | {cell: 0.0 for cell in scores if not self.points[cell]}
 
     @property
     def verdicts(self) -> dict[str, Verdict]:

@@ -4,6 +4,7 @@ A submission is saved in one transaction, so a killed run leaves it either grade
 speed, is why this works on nbgrader's tables: its own API commits after every cell.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -158,7 +159,8 @@ class Book:
         self.put(RECORDS, student=student, lesson=lesson.name)
         (record,) = self.rows(RECORDS, student=student, lesson=lesson.name)
         submission = self._submission(student, record.name, lesson)
-        before = AnswerSheet.from_dict(record.sheet).marked if record.sheet else {}
+        earlier = AnswerSheet.from_dict(record.sheet) if record.sheet else sheet
+        before = earlier.marked
         if record.sheet:
             self._remember_what_was_marked(record, sheet, is_new)
         cells = self.cells(lesson.name, "GradeCell")
@@ -166,8 +168,16 @@ class Book:
         for name, score in sheet.scores.items():
             old = grades.get(name)
             if old and _is_marked(old):
-                changed = before.get(name, texts[name]) != texts[name] or old.auto_score != score
-                if changed or (name in record.recheck and old.needs_manual_grade):
+                was, now = earlier.points.get(name, sheet.points[name]), sheet.points[name]
+                tested = (
+                    self._rescale(old, now / was) if was and now != was and now else old.auto_score
+                )
+                changed = before.get(name, texts[name]) != texts[name] or not _is_same(
+                    tested, score
+                )
+                is_waiting = name in record.recheck and old.needs_manual_grade
+                # A mark does not say what it was out of, so one that counts again is looked at.
+                if now and (changed or is_waiting or not was):
                     recheck.append(name)
             unknown = score is None and (not old or old.manual_score is None)
             values = {"auto_score": score, "needs_manual_grade": unknown or name in recheck}
@@ -176,6 +186,15 @@ class Book:
             self.put(TABLES["comment"], cell_id=cell.id, notebook_id=submission)
         stored = {"key": key, "sheet": asdict(sheet), "recheck": recheck}
         self.receive(student, lesson.name, submission_id=submission, **stored)
+
+    def _rescale(self, grade: Any, factor: float) -> float | None:
+        """A mark keeps its share when the points change. Return the tests' score on that scale."""
+        if grade.manual_score is not None:
+            score = round(grade.manual_score * factor, 4)
+            self.put(TABLES["grade"], {"manual_score": score}, id=grade.id)
+            own = {"submission": grade.notebook_id, "part": grade.name, "score": grade.manual_score}
+            self._db.execute(MARKINGS.update().filter_by(**own).values(score=score))
+        return grade.auto_score and grade.auto_score * factor
 
     def _remember_what_was_marked(self, record: Any, sheet: AnswerSheet, is_new: bool) -> None:
         """Of several versions that nobody has looked at since, that is the first."""
@@ -241,6 +260,10 @@ class Book:
 
     def delete(self, table: sql.Table, **where: Any) -> None:
         self._db.execute(table.delete().filter_by(**where))
+
+
+def _is_same(score: float | None, other: float | None) -> bool:
+    return score is other if score is None or other is None else math.isclose(score, other)
 
 
 def _is_marked(grade: Any) -> bool:

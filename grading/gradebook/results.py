@@ -36,6 +36,7 @@ class ExerciseResult:
     mistake: str = ""
     brief: str = ""
     by_hand: bool = False
+    extra_credit: float = 0
     is_provisional: bool = False
 
 
@@ -154,7 +155,8 @@ def _result(record: Any, cells: Mapping[str, Any], markings: Markings) -> Lesson
     marked = {part.id: markings.of(record, part) for part in sheet.parts}
     scores = sheet.scores
     for marking in marked.values():
-        scores |= {cell: _score(cell, scores[cell], marking) for cell in marking.mark.scores}
+        worthwhile = (cell for cell in marking.mark.scores if sheet.points[cell])
+        scores |= {cell: _score(cell, scores[cell], marking) for cell in worthwhile}
     exercises = tuple(_exercise(a, scores, sheet.points, marked[a.id]) for a in sheet.answers)
     written = tuple(
         _written(w, scores[w.id], sheet.points[w.id], marked[w.id]) for w in sheet.written
@@ -185,11 +187,10 @@ def _exercise(
     verdicts = answer.verdicts.values()
     lost = (v for t, v in answer.verdicts.items() if not 0 < points[t] <= (scores[t] or 0))
     failure = next((v for v in lost if v.outcome != "passed"), Verdict("passed"))
+    given = {t: x for t, x in marking.mark.scores.items() if x is not None and points[t]}
+    tested = {"passed": points, "failed": dict.fromkeys(points, 0)}
     is_overruled = any(
-        scores[test] != (points[test] if verdict.outcome == "passed" else 0)
-        or verdict.outcome not in ("passed", "failed")
-        for test, verdict in answer.verdicts.items()
-        if scores[test] is not None
+        x != tested.get(answer.verdicts[t].outcome, {}).get(t) for t, x in given.items()
     )
     return ExerciseResult(
         id=answer.id,
@@ -204,6 +205,7 @@ def _exercise(
         brief=failure.brief or failure.summary,
         figures={name: value for v in verdicts for name, value in v.figures.items()},
         by_hand=is_overruled,
+        extra_credit=sum(marking.extra_credit.values()),
         is_provisional=bool(marking.stale_cells or marking.rivals),
     )
 

@@ -49,8 +49,8 @@ RETURNED = _table(
     part=_TEXT,
     source=_TEXT,  # The file's name.
     work=_TEXT,  # A hash of the answer as the marker saw it.
-    mark=(JSON, None),
-    version=_TEXT,  # Of the marking once this mark counted. Empty if it never did.
+    mark=(JSON, None),  # None once its marker has replaced it.
+    version=_TEXT,  # The item's `mark_version`, if this mark was ever the one that stood.
     is_open=_FLAG,
 )
 # What the term adds to a record.
@@ -114,6 +114,7 @@ OWNERS = _table(
     name=_TEXT,
     login=_TEXT,
     email=_TEXT,
+    number=_TEXT,
     student=_TEXT,
     lists=_LIST,  # The downloads and rosters that it was in. Two in one list are two people.
     settled=_FLAG,

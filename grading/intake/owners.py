@@ -41,7 +41,10 @@ class Owner:
     system: str = "folder"
     login: str = ""
     email: str = ""
+    number: str = ""  # The university's own id for them.
     team: str = ""
+    teammates: tuple["Owner", ...] = ()
+    time: str = ""
     is_late: bool = False
     doubt: str = ""  # Another way in which the names could be read.
 
@@ -177,12 +180,21 @@ def _ilias_owners(children: Mapping[str, Tree]) -> dict[str, Owner]:
 
 def _plain_owner(name: str, below: Tree, lessons: Collection[str]) -> Owner | None:
     stem = _SUFFIX.sub("", name).strip()
-    student = stem.encode()[:_LONGEST_ID].decode(errors="ignore")
+    student = plain_student(stem)
     if stem == name:
-        return Owner(student) if _is_folder(below) else None
-    if not student.strip(".") or re.sub(r"[\d ()-]*$", "", stem) in _without_digits(lessons):
+        doubt = (
+            f"{name} looks like Gradescope's, but the export's submission_metadata.yml is missing"
+        )
+        is_nameless = bool(re.fullmatch(r"submission_\d+", name))
+        return Owner(student, doubt=doubt * is_nameless) if _is_folder(below) and student else None
+    if not student or re.sub(r"[\d ()-]*$", "", stem) in _without_digits(lessons):
         return None
     return Owner(student, notes=("in no student's folder, so named after the file",))
+
+
+def plain_student(text: str) -> str:
+    """An id that is fit to name a folder. Empty if the text gives none."""
+    return text.encode()[:_LONGEST_ID].decode(errors="ignore") if text.strip(".") else ""
 
 
 def _without_digits(lessons: Collection[str]) -> set[str]:

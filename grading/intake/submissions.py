@@ -15,6 +15,7 @@ from bandit_utils.notebook.cells import cells_of
 from bandit_utils.notebook.recognition import Recogniser
 from grading.course import Lesson
 from grading.intake.files import File, walk
+from grading.intake.gradescope import METADATA, is_the_exports, submitters
 from grading.intake.hand_in import is_document, with_side_files, work_digest
 from grading.intake.limits import Refused
 from grading.intake.names import lesson_named_by
@@ -127,21 +128,36 @@ def collect(
     """
     known = {lesson.name: lesson for lesson in lessons}
     recogniser = Recogniser({lesson.name: lesson.cells for lesson in lessons})
-    uploads, ignored = [], []
+    uploads, ignored, lists = [], [], {}
     try:
         for file, read in walk(source, work):
             if file.clutter:
                 ignored.append(Ignored(file.path, file.clutter))
+            elif file.parts[-1] == METADATA and len(file.parts) <= 2:
+                lists[file.parts] = read()
             else:
                 uploads += _examine(file, read, known, recogniser, work)
+        tree = {upload.file.parts: upload.lesson for upload in uploads}
+        named = {
+            (*parts[:-1], folder): owner
+            for parts, data in lists.items()
+            if is_the_exports(parts, tree)
+            for folder, owner in submitters(data).items()
+        }
     except Refused as refusal:
         raise Refused(f"Cannot read {source}: {refusal.summary}.") from None
 
-    owner_of = owners({u.file.parts: u.lesson for u in uploads}, known, students)
+    owner_of = {x: named_one for x in tree if (named_one := named.get(x[:1]) or named.get(x[:2]))}
+    rest = {parts: lesson for parts, lesson in tree.items() if parts not in owner_of}
+    owner_of |= owners(rest, known, students)
     by_student = defaultdict(list)
     for upload in uploads:
         if owner := owner_of.get(upload.file.parts):
-            who = owner.team or (owner.student, owner.name * (owner.system == "Moodle"))
+            who = owner.team or (
+                owner.student,
+                owner.name * (owner.system == "Moodle"),
+                owner.email,
+            )
             by_student[who].append(replace(upload, owner=owner))
         else:
             ignored.append(Ignored(upload.file.path, "it is in no student's folder"))
@@ -157,7 +173,7 @@ def collect(
             best = _choose(rivals, build, ignored)
             # A team's work always stands under the same member, whoever has uploaded it.
             owner = first if teammates else best.owner
-            submissions.append(replace(best, owner=owner, teammates=tuple(teammates)))
+            submissions.append(replace(best, owner=owner, teammates=(*teammates, *owner.teammates)))
     submissions.sort(key=lambda each: (each.owner.student, each.lesson or ""))
     unused = sorted((item for item in ignored if item.path not in used), key=lambda item: item.path)
     return Intake(tuple(submissions), tuple(unused))
@@ -272,7 +288,7 @@ def _submission(
         if missing := known[lesson].missing_from(cells_of(notebook)):
             questions.append(f"has no {', '.join(missing):.200}, so it may be an older revision")
     problem = upload.problem and f"{name}: {upload.problem}"
-    timestamp = _timestamp(upload, uploads)
+    timestamp = owner.time or _timestamp(upload, uploads)
     return Submission(
         owner,
         lesson,

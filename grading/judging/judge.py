@@ -18,7 +18,6 @@ from typing import Any
 
 from bandit_utils.checks import Oracle, storage
 from bandit_utils.checks.oracle import Figures
-from bandit_utils.checks.visible import ORACLES
 from bandit_utils.errors import BadArgument, CourseError, Unfinished, unfinished_message
 from bandit_utils.notebook.answers import Finding, find_answers
 from bandit_utils.notebook.cells import Cell
@@ -107,7 +106,7 @@ class Judge:
                 verdicts[str(test.grade_id)] = (
                     self._visible_verdict(finding, test, failure, work)
                     if failure
-                    else hidden.get(test, _UNREPEATABLE)
+                    else replace(hidden.get(test, _UNREPEATABLE), passed_visibly=True)
                 )
             answers.append(Answer(exercise.id, exercise.name, shown_code(finding, work), verdicts))
         return answers
@@ -187,14 +186,8 @@ class Judge:
         return self.workspace.cache / "oracles"
 
     @cached_property
-    def _records(self) -> Path:
-        """The checkout's visible oracles, which may be newer than the installed package's."""
-        own = self.lesson.folder.parents[1].joinpath(*ORACLES.parts[-3:], self.lesson.name)
-        return own if own.is_dir() else ORACLES / self.lesson.name
-
-    @cached_property
     def _oracles(self) -> dict[str, Oracle]:
-        return {p.stem: storage.loads(p.read_bytes()) for p in self._records.glob("*.json")}
+        return {p.stem: storage.loads(p.read_bytes()) for p in self.lesson.records.glob("*.json")}
 
 
 def _retested(

@@ -14,7 +14,7 @@ from traitlets import Bool
 
 from bandit_utils.notebook.cells import cells_of
 from bandit_utils.notebook.side_files import files_beside, sizes_in
-from grading.course import Lesson
+from grading.course import Lesson, secrets_in
 from grading.gradebook.answer_sheet import AnswerSheet
 from grading.gradebook.book import opened
 from grading.intake import read_notebook
@@ -26,6 +26,7 @@ from grading.workspace import Workspace
 
 # nbgrader writes the notebook to disk between its two passes, so the work travels inside it.
 _WORK, _SHEET = "bandit_work", "bandit_sheet"
+_STORED = ("gradebook.db", "secret-seed", ".cache", "autograded", "feedback", "uploads", "packs")
 
 
 class TextOnlyExporter(NotebookExporter):
@@ -81,7 +82,11 @@ class ConfinedExecute(Execute):
         lesson = _lesson(self, resources)
         workspace = Workspace(_folder(self, "autograded", resources).parents[2])
         if self.confined:
-            require_confinement(lesson.folder, workspace.out, _folder(self, "submitted", resources))
+            # The output folder may be the checkout, whose bandit_utils a worker must reach.
+            stored = (workspace.out / name for name in _STORED)
+            work = _folder(self, "submitted", resources).parents[1]
+            workspace.cache.mkdir(exist_ok=True)
+            require_confinement(*secrets_in(lesson.folder.parents[1]), lesson.folder, work, *stored)
         sheet = Judge(lesson, workspace, self.confined).mark(
             HandIn.of(json.loads(nb.metadata[_WORK]))
         )

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from grading.course import Lesson
+from grading.course.rules import read_rules
 from grading.errors import Refusal
 from grading.gradebook.book import Book, opened
 from grading.gradebook.schema import MEMBERS, UPLOADS
 from grading.lms.rosters import Roster
-from grading.rules import read_rules
 from grading.term.dates import read_moment
 from grading.term.decisions import settle_moved
 from grading.term.people import People, key_of
@@ -35,7 +35,7 @@ def enrol(
             for lesson in (x for x in lessons or known if (holder, x) in handed_in):
                 if len(lessons) == 1 or not book.rows(MEMBERS, holder=holder, lesson=lesson):
                     people.join(holder, members, lesson)
-        _note_times(book, people, roster, lessons, read_rules(workspace.course, known).due)
+        _note_times(book, people, roster, lessons, read_rules(workspace.course).due)
     settle_moved(workspace, known, people)
     return rows
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
+from typing import Any
 
 from grading.errors import Refusal
 from grading.gradebook.spreadsheet import SEPARATORS, Row, Spreadsheet
@@ -68,8 +69,8 @@ def _text(cell: str) -> str:
     return cell.encode(errors="replace").decode()
 
 
-def _member(system: str, row: Row, id: str, name: str, **more: str) -> Member:
-    owner = Owner(id, name, system=system, login=more.get("login", ""), email=more.get("email", ""))
+def _member(system: str, row: Row, id: str, name: str, **more: Any) -> Member:
+    owner = Owner(id, name, system=system, **more)
     return Member(id, name, row, (owner,))
 
 
@@ -81,7 +82,14 @@ def _canvas(sheet: Spreadsheet) -> Roster | None:
     if not (table := _table(sheet, "id", "sis login id") or _table(sheet, "id", "section")):
         return None
     members = [
-        _member("Canvas", row, cells["id"], _name(cells), login=cells.get("sis login id", ""))
+        _member(
+            "Canvas",
+            row,
+            cells["id"],
+            _name(cells),
+            login=cells.get("sis login id", ""),
+            number=cells.get("sis user id", ""),
+        )
         for row, cells in table[1]
         if cells["id"]
     ]

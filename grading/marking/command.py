@@ -49,10 +49,10 @@ def _serve(workspace: Workspace, args: argparse.Namespace) -> None:
     from grading.marking.server import Api, serve
     from grading.term.decisions import term_in
 
-    with term_in(workspace) as lessons:
+    with term_in(workspace):
         pass  # The lock is only for the migration. A run may go on while someone marks.
-    with exporting(workspace, lessons):
-        serve(Api(workspace, lessons), args.port, open_browser=not args.no_browser)
+    with exporting(workspace):
+        serve(Api(workspace), args.port, open_browser=not args.no_browser)
     print(f"Your marks are in {workspace.out / 'grades.csv'}.")
 
 

@@ -1,7 +1,6 @@
 """An edit is a mark as the page sends it, with the version of the item that its marker saw."""
 
 import json
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -68,9 +67,9 @@ class Edit:
         return cls(**{name: data[name] for name in cls.__dataclass_fields__})
 
 
-def apply(book: Book, item: Item, edit: Edit, seen: Collection[str] = ()) -> bool:
+def apply(book: Book, item: Item, edit: Edit) -> bool:
     """Whether the mark stands now. It does not if the item has changed unseen by its marker."""
-    if item.version in (edit.base, *seen):
+    if item.version == edit.base:
         _check(item, edit.mark)
         Markings(book, item.record.submission_id).write(
             item.record, item.sheet, item.part, edit.mark

@@ -47,10 +47,15 @@ class Item:
         return digest([self.part.work, self.tested, [self.sheet.points[x] for x in self.tested]])
 
     @property
+    def mark_version(self) -> str:
+        """A hash of the work and of the mark that stands."""
+        return digest([self.work, asdict(self.marking.mark)])
+
+    @property
     def version(self) -> str:
         """A hash of all that a marker sees. A mark made on another version is never just saved."""
         rivals = [row.id for row in self.marking.rivals]
-        return digest([self.work, asdict(self.marking.mark), self.state, rivals])
+        return digest([self.mark_version, self.state, rivals])
 
     @property
     def state(self) -> str:

@@ -1,5 +1,6 @@
 """Shares out what is left to mark among files that need only a browser."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from bandit_utils.guards.files import write_atomically
 from grading.course import Lesson
 from grading.errors import Refusal
 from grading.gradebook.book import opened
+from grading.gradebook.schema import RETURNED
 from grading.marking.items import LEFT, Item, digest, items_in
 from grading.marking.page import marking_page
 from grading.marking.views import View, by_question, item_view, overview, question_view
@@ -19,6 +21,7 @@ def write_packs(
     """Each pack with its number of answers. They are cut so that few TAs share a question."""
     with opened(workspace.db_url) as book:
         groups = by_question(x for x in items_in(book) if not only or x.record.lesson in only)
+        returned = Counter(f"{s}/{p}" for s, p in book.columns(RETURNED, "submission", "part"))
     left = [item for items in groups.values() for item in items if item.state in LEFT]
     if len(left) < count:
         raise Refusal(f"Answers left to mark: {len(left)}. That is too few for --packs {count}.")
@@ -28,7 +31,7 @@ def write_packs(
     for number in range(count):
         share = left[number * len(left) // count : (number + 1) * len(left) // count]
         # A browser keeps a pack's marks under this name, so the same pack must get the same.
-        tag = digest([item.id + item.version for item in share])[:8]
+        tag = digest([(item.id, item.version, returned[item.id]) for item in share])[:8]
         name = f"pack-{number + 1}-of-{count}-{tag}"
         contents = _contents(share, questions, everything)
         write_atomically(folder / f"{name}.html", marking_page(name, contents))

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from grading.errors import Refusal
@@ -82,19 +82,30 @@ def _item_of(book: Book, edit: Edit) -> Item | None:
 def _take(book: Book, item: Item, edit: Edit, source: str) -> str:
     """A marker's later edit replaces their earlier ones, whichever of them comes in first."""
     where = {"submission": item.record.submission_id, "part": item.part.id}
-    seen = [row.version for id in edit.replaces for row in book.rows(RETURNED, id=id)]
+    own = [row.version for id in edit.replaces for row in book.rows(RETURNED, id=id)]
+    is_unchanged = item.version == edit.base
     for id in edit.replaces:
-        book.put(RETURNED, where | {"is_open": False}, id=id)
-    [item] = items_in(book, item.part.id, submission_id=item.record.submission_id)
+        book.put(RETURNED, where | {"is_open": False, "mark": None}, id=id)
+    item = _as_it_is(book, item)
+    is_own = is_unchanged or item.mark_version in own
+    # The marker has not seen what others sent meanwhile, whether it agreed with them or not.
+    others = [] if is_unchanged else [row for row in book.rows(RETURNED, **where) if row.mark]
+    others = [x for x in others if x.is_open or Mark.from_dict(x.mark) == item.marking.mark]
     try:
-        stands = apply(book, item, edit, seen)
+        stands = apply(book, item, replace(edit, base=item.version) if is_own else edit)
     except Refusal as refusal:
         raise Refusal(f"{source}, answer {item.label}: {refusal} Nothing was taken in.") from None
-    [item] = items_in(book, item.part.id, submission_id=item.record.submission_id)
-    facts = {"source": source, "work": edit.work, "mark": asdict(edit.mark)}
-    fate = {"version": item.version if stands else "", "is_open": not stands}
-    book.put(RETURNED, where | facts | fate, id=edit.id)
+    for row in others if is_own else ():
+        differs = (row.work, Mark.from_dict(row.mark)) != (edit.work, edit.mark)
+        book.put(RETURNED, {"is_open": differs}, id=row.id)
+    facts = {"source": source, "work": edit.work, "mark": asdict(edit.mark), "is_open": not stands}
+    version = _as_it_is(book, item).mark_version if is_own else ""
+    book.put(RETURNED, where | facts | {"version": version}, id=edit.id)
     return "taken in" if stands else "put aside for your choice"
+
+
+def _as_it_is(book: Book, item: Item) -> Item:
+    return item_called(book, item.id) or item
 
 
 def _in_words(mark: Mark) -> str:

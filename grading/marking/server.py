@@ -5,21 +5,23 @@ import json
 import secrets
 import signal
 import webbrowser
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from tornado import httpserver, netutil, web
 
-from grading.course import Lesson
+from grading.course import lessons_by_name
 from grading.errors import Refusal
 from grading.gradebook.book import opened
-from grading.gradebook.schema import RECORDS
+from grading.gradebook.schema import MEMBERS, RECORDS
 from grading.marking import views
 from grading.marking.edits import Edit, apply
 from grading.marking.items import digest, item_called, items_in
 from grading.marking.page import marking_page
+from grading.term.people import People
 from grading.workspace import Workspace
 
 _LARGEST_REQUEST = 10**6
@@ -31,7 +33,6 @@ class Api:
     """What the page may ask. Each call is one transaction."""
 
     workspace: Workspace
-    lessons: Mapping[str, Lesson]
 
     def overview(self, _: Any) -> Any:
         with opened(self.workspace.db_url) as book:
@@ -43,7 +44,7 @@ class Api:
             items = views.by_question(items_in(book, part, lesson=lesson)).get(str(id))
         if not items:
             raise Refusal("Nobody has handed in this question. Reload the page.")
-        return views.question_view(items, self.lessons)
+        return views.question_view(items, lessons_by_name(self.workspace.course))
 
     def item(self, id: Any) -> Any:
         with opened(self.workspace.db_url) as book:
@@ -54,8 +55,15 @@ class Api:
 
     def names(self, _: Any) -> Any:
         with opened(self.workspace.db_url) as book:
-            rows = book.columns(RECORDS, "submission_id", "student", "name")
-        return {id: f"{name} ({student})" if name else student for id, student, name in rows if id}
+            names, members = People(book).names, defaultdict(list)
+            for row in book.rows(MEMBERS):
+                members[row.holder, row.lesson].append(row.member)
+            records = book.columns(RECORDS, "submission_id", "student", "lesson")
+        found = {}
+        for id, holder, lesson in records:
+            everyone = dict.fromkeys([holder, *(members[holder, lesson] or members[holder, ""])])
+            found[id] = "; ".join(f"{names[x]} ({x})" if names.get(x) else x for x in everyone)
+        return found
 
     def save(self, data: Any) -> Any:
         edit = Edit.parse(data)

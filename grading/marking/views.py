@@ -7,6 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
+from bandit_utils.notebook.cells import read_cells
 from grading.course import Lesson
 from grading.feedback.text import as_typed, bare_question, code, prose
 from grading.gradebook.answer_sheet import Answer, Written
@@ -53,7 +54,9 @@ def question_view(items: Sequence[Item], lessons: Mapping[str, Lesson]) -> View:
         return view
     view["prompt"] = prose(bare_question(written[0].question))
     lesson = lessons.get(items[0].record.lesson)
-    for cell in lesson.cells if lesson else ():
+    for cell in (
+        read_cells(lesson.path) if lesson else ()
+    ):  # With the points that it was written for.
         if cell.grade_id == written[0].id and cell.points:
             scheme = read_scheme(cell.source, cell.points)
             points = [{"text": x, "html": prose(x), "worth": worth} for x, worth in scheme.points]
@@ -82,6 +85,7 @@ def item_view(item: Item) -> View:
         "cells": cells,
         "notes": item.sheet.notes,
         "html": _shown(part, part.work),
+        "isCommentStale": marking.is_comment_stale,
         "typed": as_typed(part.text) if isinstance(part, Written) else "",
         "earlier": marking.earlier and _shown(part, marking.earlier) or "",
         "rivals": [

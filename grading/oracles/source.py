@@ -12,15 +12,36 @@ from typing import Any
 import numpy as np
 
 from bandit_utils.checks import Oracle
+from bandit_utils.checks.layers.contest import Contest
+from bandit_utils.checks.layers.regret_bound import RegretBound
+from bandit_utils.checks.layers.score_band import ScoreBand
+from bandit_utils.notebook.outline import Exercise
 from grading.course import Lesson
 
 OracleMaker = Callable[[np.random.Generator], Oracle]
+_OF_OUTCOMES = ScoreBand, RegretBound, Contest
 
 
 @cache
 def oracle_makers(folder: Path) -> Mapping[str, OracleMaker]:
     """The `ORACLES` of the lesson in `folder`."""
     return runpy.run_path(str(folder / "oracles.py"))["ORACLES"]
+
+
+def unjudged_decisions(lesson: Lesson, exercise: Exercise, oracle: Oracle) -> str:
+    """What to tell an author whose solver is judged only by how well it does. Else empty."""
+    calls = (call for test in exercise.tests for call in test.check_calls)
+    layers = [oracle.layers[name] for call in calls for name in call.layers or oracle.layers]
+    if not all(isinstance(layer, _OF_OUTCOMES) for layer in layers):
+        return ""
+    reasons = runpy.run_path(str(lesson.folder / "oracles.py")).get("WITHOUT_DECISIONS", {})
+    if str(reasons.get(exercise.id, "")).strip():
+        return ""
+    return (
+        f"{exercise.id} is a solver, and no test cell checks its decisions, so wrong solvers would "
+        "pass. Add a layer from record_decisions, or say in oracles.py why it needs none: "
+        f'WITHOUT_DECISIONS = {{"{exercise.id}": "the reason"}}'
+    )
 
 
 def make_oracle(folder: Path, exercise: str, seed: str) -> Oracle:

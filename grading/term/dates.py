@@ -5,8 +5,8 @@ from datetime import datetime, tzinfo
 
 from dateutil import parser
 
+from grading.course.rules import END_OF_DAY
 from grading.errors import Refusal
-from grading.rules import END_OF_DAY
 
 
 def read_moment(text: str, zone: tzinfo | None = None) -> datetime:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from bandit_utils.notebook.catalog import lesson_called
-from grading.course import Lesson, lessons
+from grading.course import Lesson, lessons_by_name
 from grading.errors import Refusal
 from grading.gradebook.book import opened
 from grading.gradebook.schema import UPLOADS
@@ -22,10 +22,10 @@ Lessons = Mapping[str, Lesson]
 @contextmanager
 def term_in(workspace: Workspace) -> Iterator[Lessons]:
     """Locks a folder that has been graded into, and yields its course's lessons."""
-    known = _lessons_at(workspace.course)
+    known = lessons_by_name(workspace.course)
     # The same checkout has another path on Windows than in WSL2 or in a container.
     graded = {path.name for path in workspace.out.glob("submitted/*/*") if path.is_dir()}
-    if not known and (here := _lessons_at(Path.cwd())) and graded <= here.keys():
+    if not known and (here := lessons_by_name(Path.cwd())) and graded <= here.keys():
         workspace.remember_course(Path.cwd())
         known = here
     if not known:
@@ -35,11 +35,25 @@ def term_in(workspace: Workspace) -> Iterator[Lessons]:
         )
     with workspace.locked():
         open_term(workspace, known)
+        _follow_points(workspace, known)
         yield known
 
 
-def _lessons_at(course: Path) -> Lessons:
-    return {lesson.name: lesson for lesson in lessons(course)}
+def _follow_points(workspace: Workspace, known: Lessons) -> None:
+    """Other points need no new test, so they do not wait for the next `run`."""
+    with opened(workspace.db_url) as book:
+        entered = {name: book.cells(name, "GradeCell") for name in known}
+    changed = {
+        name: lesson
+        for name, lesson in known.items()
+        if lesson.points.keys() == entered[name].keys()
+        if any(entered[name][cell].max_score != x for cell, x in lesson.points.items())
+    }
+    if changed:
+        settle(workspace, changed)
+        with opened(workspace.db_url) as book:
+            for lesson in changed.values():
+                book.enter_lesson(lesson)
 
 
 def accept(

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from grading.course import Lesson
+from grading.course.rules import Rules, read_rules
 from grading.errors import Refusal
 from grading.gradebook.book import Book
 from grading.gradebook.results import LessonResult, full_marks, results_in, total_points
 from grading.gradebook.schema import MEMBERS, STANDINGS
-from grading.rules import Rules, read_rules
 from grading.term.adjustments import Adjustment, read_adjustments
 from grading.term.people import People
 from grading.term.receiving import lessons_in_play
@@ -24,6 +24,7 @@ class Term:
 
     Attributes:
         lessons: those that count so far.
+        optional: the lessons in which nothing has points.
         people: each person's name. A group is none, though it has results.
         holders: whose work each result is, which in a group is not the member's own.
         doubtful: the students who may be one person with another.
@@ -33,6 +34,7 @@ class Term:
     rules: Rules
     lessons: list[str]
     people: dict[str, str]
+    optional: set[str] = field(default_factory=set)
     results: dict[Key, LessonResult] = field(default_factory=dict)
     holders: dict[Key, str] = field(default_factory=dict)
     uploads: dict[Key, Upload] = field(default_factory=dict)
@@ -46,12 +48,18 @@ class Term:
         if result is None:
             return 0
         points = total_points(result)
-        return None if points is None else points / (full_marks(result) or 1)
+        return (
+            None if points is None or result.is_provisional else points / (full_marks(result) or 1)
+        )
 
     def total(self, student: str) -> tuple[float | None, list[str]]:
         """The weighted mean of the shares in percent, and the lessons that were dropped from it."""
         weights = {x: self.rules.weights.get(x, 1) for x in self.lessons}
-        lessons = [x for x in self.lessons if weights[x] and (student, x) not in self.excused]
+        lessons = [
+            x
+            for x in self.lessons
+            if weights[x] and x not in self.optional and (student, x) not in self.excused
+        ]
         shares = {x: share for x in lessons if (share := self.share(student, x)) is not None}
         if not lessons or len(shares) < len(lessons):
             return None, []
@@ -63,11 +71,12 @@ class Term:
 
 
 def read_term(book: Book, workspace: Workspace, lessons: Mapping[str, Lesson]) -> Term:
-    rules, people = read_rules(workspace.course, lessons), People(book)
+    rules, people = read_rules(workspace.course), People(book)
     names, memberships = people.names, book.rows(MEMBERS)
     groups = {row.holder for row in memberships} - {row.member for row in memberships}
     persons = {student: name for student, name in sorted(names.items()) if student not in groups}
     term = Term(rules, lessons_in_play(book, list(lessons)), persons)
+    term.optional = {x for x in rules.points if not any(lessons[x].points.values())}
     term.results = {(result.student, result.lesson): result for result in results_in(book)}
     term.holders = {key: key[0] for key in term.results}
     uploads = {u.id: u for own in uploads_by_student(book).values() for u in own}

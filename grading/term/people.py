@@ -38,6 +38,8 @@ def plain_id(text: str) -> str:
 
 
 def key_of(owner: Owner) -> str:
+    if owner.system == "Gradescope":  # Its ids are the university's, and can equal an LMS's.
+        return f"Gradescope/{owner.email.casefold() or owner.student}"
     id = owner.student if owner.system in ("folder", UNKNOWN_SYSTEM) else plain_id(owner.student)
     return f"Moodle/{id}/{plain_name(owner.name)}" if owner.system == "Moodle" else id
 
@@ -177,7 +179,18 @@ class People:
             is_named = other.system == "folder" and not other.id.isdigit()
             return is_named and other.id.casefold() in (login, email)
 
-        found = self._students(same_id) or self._students(same_login)
+        def same_at_university(other: Any) -> bool:
+            number, addresses = plain_id(owner.number).casefold(), {login, email} - {""}
+            is_same = (number and number == plain_id(other.number).casefold()) or (
+                addresses & {other.login.casefold(), other.email.casefold()}
+            )
+            return bool(is_same) and (owner.system == "Gradescope") != (
+                other.system == "Gradescope"
+            )
+
+        found = next(
+            filter(None, map(self._students, (same_at_university, same_id, same_login))), []
+        )
         return found[0] if len(found) == 1 else None
 
     def _by_name(self, owner: Owner, taken: Collection[str]) -> str | None:
@@ -189,7 +202,7 @@ class People:
     def _learn(self, key: str, owner: Owner, list_name: str) -> None:
         """A roster knows more than a download, and can join two students or part them."""
         known = self._owners[key]
-        facts = {x: getattr(owner, x) for x in ("login", "email") if getattr(owner, x)}
+        facts = {x: getattr(owner, x) for x in ("login", "email", "number") if getattr(owner, x)}
         if owner.name and (facts or not known.name):
             facts["name"] = owner.name
         if owner.system != "folder":

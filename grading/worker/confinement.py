@@ -1,4 +1,4 @@
-"""Locks a worker in: Landlock for files, seccomp for everything else, rlimits for amounts."""
+"""Locks a worker in: Landlock or a user of its own for files, seccomp for everything else."""
 
 import ctypes
 import errno
@@ -7,23 +7,25 @@ import signal
 import site
 import sys
 import sysconfig
+from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import bandit_utils
 from grading.errors import Refusal
+from grading.worker.own_user import become, lent_user
 
 WAYS_OUT = (
-    "Grade on Linux 5.13 or later with libseccomp (on Windows, in WSL2; on a Mac, in a Linux "
-    "container), or pass --unconfined to run the students' code with all of your own rights."
+    "Grade on Linux 5.13 or later with libseccomp (on Windows, in WSL2), or in the Dockerfile's "
+    "container, or pass --unconfined to run the students' code with all of your own rights."
 )
 LIBRARIES = ("numpy", "scipy", "matplotlib", "IPython")
 _SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/usr/share/fonts")
 _SYSTEM_FILES = ("/etc/ld.so.cache", "/dev/urandom")
 
 # Every other system call fails, so the list need not foresee what a new kernel adds, and root's
-# privileges have nothing to act on. Landlock decides which paths these calls may touch.
+# privileges have nothing to act on. Landlock, or the user, decides which paths they may touch.
 _HARMLESS_CALLS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 fsync ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
@@ -56,16 +58,23 @@ def require_support() -> None:
     if sys.platform != "linux":
         raise Refusal(f"Students' code cannot be confined on this system. {WAYS_OUT}")
     try:
-        import landlock
         import pyseccomp  # noqa: F401 (the import fails without libseccomp)
+    except (ImportError, OSError, RuntimeError) as error:
+        raise Refusal(f"Students' code cannot be confined here ({error}). {WAYS_OUT}") from error
+    if not has_landlock() and os.geteuid() != 0:
+        cause = f"Linux {os.uname().release} has no Landlock, and you are not root"
+        raise Refusal(f"Students' code cannot be confined here ({cause}). {WAYS_OUT}")
 
+
+def has_landlock() -> bool:
+    import landlock
+
+    try:
         ctypes.set_errno(0)  # The landlock package takes any earlier error for its own.
         landlock.landlock_abi_version()
-    except (ImportError, OSError, RuntimeError, ValueError) as error:
-        # ValueError: the package words its errors by the kernel's name, and trips over "6.1.123+".
-        is_landlock = isinstance(error, OSError | ValueError)
-        cause = f"Linux {os.uname().release} has no Landlock" if is_landlock else error
-        raise Refusal(f"Students' code cannot be confined here ({cause}). {WAYS_OUT}") from error
+    except (OSError, ValueError):  # It words errors by the kernel's name, and trips over "6.1.12+".
+        return False
+    return True
 
 
 class Confinement:
@@ -75,12 +84,25 @@ class Confinement:
         require_support()
         self._folders = readable_folders()
         self._calls = _system_call_filter()
+        self._has_landlock = has_landlock()
 
-    def enter(self, scratch: str) -> None:
+    def user(self) -> AbstractContextManager[int | None]:
+        """The user that the next worker needs, if any."""
+        return nullcontext() if self._has_landlock else lent_user()
+
+    def enter(self, scratch: str, user: int | None) -> None:
         """There is no way back. From here on, the process also dies with its parent."""
+        if user is None:
+            self._restrict_files(scratch)
+        else:
+            os.chown(scratch, user, user)
+            become(user)
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)  # A change of user undoes it.
+        self._calls.load()
+
+    def _restrict_files(self, scratch: str) -> None:
         from landlock import FSAccess, Ruleset
 
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         ctypes.set_errno(0)
         read = FSAccess.READ_FILE | FSAccess.READ_DIR
         make = FSAccess.MAKE_REG | FSAccess.MAKE_DIR | FSAccess.REMOVE_FILE | FSAccess.REMOVE_DIR
@@ -92,7 +114,6 @@ class Confinement:
         files.allow(os.devnull, rules=FSAccess.READ_FILE | write)
         files.allow(scratch, rules=read | write | make)
         files.apply()
-        self._calls.load()
 
 
 def _system_call_filter() -> Any:

@@ -12,7 +12,7 @@ import resource
 import signal
 import sys
 import tempfile
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle
 from typing import NoReturn
@@ -23,6 +23,7 @@ from bandit_utils import plots, widgets
 from bandit_utils.notebook.shell import Shell
 from grading.worker import limits
 from grading.worker.confinement import Confinement
+from grading.worker.own_user import belongings
 from grading.worker.server import WorkerServer
 
 _PRELOADED = ("numpy.random", "scipy.special", "scipy.stats")
@@ -50,9 +51,12 @@ def main(control: Connection, confined: bool) -> None:
 
 def _host(control: Connection, channel: int, shell: Shell, confinement: Confinement | None) -> None:
     """Start a worker, and watch it until the judge asks how it ended."""
-    with tempfile.TemporaryDirectory(prefix="bandit-worker-") as scratch:
+    with (
+        confinement.user() if confinement else nullcontext() as user,
+        tempfile.TemporaryDirectory(prefix="bandit-worker-") as scratch,
+    ):
         if (pid := os.fork()) == 0:
-            _become_worker(channel, scratch, shell, confinement)
+            _become_worker(channel, scratch, shell, confinement, user)
         os.close(channel)
         greedy = False
         try:
@@ -61,7 +65,7 @@ def _host(control: Connection, channel: int, shell: Shell, confinement: Confinem
                 is_asked = control.poll(_PATROL_SECONDS)
                 if is_asked and control.recv() == "stop":
                     break
-                if not greedy and (greedy := _takes_too_much(pid, scratch)):
+                if not greedy and (greedy := _takes_too_much(pid, scratch, user)):
                     os.kill(pid, signal.SIGKILL)
                 if is_asked:
                     control.send(greedy)
@@ -73,7 +77,7 @@ def _host(control: Connection, channel: int, shell: Shell, confinement: Confinem
 
 
 def _become_worker(
-    channel: int, scratch: str, shell: Shell, confinement: Confinement | None
+    channel: int, scratch: str, shell: Shell, confinement: Confinement | None, user: int | None
 ) -> NoReturn:
     try:
         os.closerange(3, channel)
@@ -92,7 +96,7 @@ def _become_worker(
         for kind, cap in caps.items():
             resource.setrlimit(kind, (cap, cap))
         if confinement:
-            confinement.enter(scratch)
+            confinement.enter(scratch, user)
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Both go nowhere from here on.
         with open(channel, "rb") as reader, open(channel, "wb", closefd=False) as writer:
             WorkerServer(reader, writer, shell).serve()
@@ -102,8 +106,10 @@ def _become_worker(
         os._exit(1)
 
 
-def _takes_too_much(pid: int, scratch: str) -> bool:
+def _takes_too_much(pid: int, scratch: str, user: int | None) -> bool:
     """The amounts that no rlimit caps: the scratch folder as a whole, and threads."""
+    if user is not None and set(belongings(user)) - {os.path.realpath(scratch)}:
+        return True  # It has written to a public folder, which only Landlock could prevent.
     folders, entries, size = [scratch], 0, 0
     try:
         while folders and entries <= limits.SCRATCH_ENTRIES:

@@ -10,8 +10,15 @@ from pathlib import Path
 from bandit_utils.checks.visible import ORACLES
 from bandit_utils.errors import CourseError
 from grading.errors import Refusal
-from grading.worker.confinement import LIBRARIES, WAYS_OUT, readable_folders, require_support
+from grading.worker.confinement import (
+    LIBRARIES,
+    WAYS_OUT,
+    has_landlock,
+    readable_folders,
+    require_support,
+)
 from grading.worker.fork_client import ForkServer
+from grading.worker.own_user import close_to_others
 from grading.worker.proxy import Worker
 
 _PROBE = """
@@ -24,6 +31,10 @@ def refusal(path, mode):
     except OSError as error:
         return str(error.strerror)
 """
+_OPEN_UP = (
+    "Without Landlock it runs as a user of its own. Install Python and the course outside any "
+    "folder that only root may enter, such as /root, or grade in the Dockerfile's container."
+)
 _MOVE = (
     "Landlock does that on Windows drives under WSL2 (/mnt/c) and on folders shared with a "
     "container. Keep the checkout, its Python and the temporary folder on a Linux file system."
@@ -37,6 +48,8 @@ def require_confinement(*private: Path) -> None:
         for path in private:
             if path.resolve().is_relative_to(folder):
                 raise Refusal(f"Students' code may read {folder}, so move {path} out of it.")
+    if not has_landlock():
+        close_to_others(x for x in private if not any(other in x.parents for other in private))
     try:
         with Worker(ForkServer.shared(), {}) as worker:
             _probe(worker, [path.resolve() for path in private if path.exists()])
@@ -45,16 +58,17 @@ def require_confinement(*private: Path) -> None:
 
 
 def _probe(worker: Worker, private: list[Path]) -> None:
+    cure = _MOVE if has_landlock() else _OPEN_UP
     if (result := worker.run(_PROBE, 60, lambda *_: None)).error:
-        raise Refusal(f"Students' code cannot import the course: {result.detail}\n{_MOVE}")
+        raise Refusal(f"Students' code cannot import the course: {result.detail}\n{cure}")
     refusal = worker.value("refusal")
     # The worker was born with these imported, so only opening their files shows anything.
     needed = [spec.origin for spec in map(find_spec, ["json", "bandit_utils", *LIBRARIES]) if spec]
     for path in [*needed, ORACLES]:
         if why := refusal(str(path), "rb"):
-            raise Refusal(f"Students' code cannot read {path} ({why}), though it may. {_MOVE}")
+            raise Refusal(f"Students' code cannot read {path} ({why}), though it may. {cure}")
     if why := refusal("scratch", "wb"):
-        raise Refusal(f"Students' code cannot write to its temporary folder ({why}). {_MOVE}")
+        raise Refusal(f"Students' code cannot write to its temporary folder ({why}). {cure}")
     for secret in private:
         if not refusal(str(secret), "rb"):
             raise Refusal(f"Confinement fails: students' code can read {secret}. {WAYS_OUT}")

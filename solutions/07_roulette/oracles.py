@@ -381,3 +381,4 @@ ORACLES = {
     "roulette_payoff_thompson": roulette_payoff_thompson,
     "capstone": capstone,
 }
+WITHOUT_DECISIONS = {"capstone": "Any policy is allowed, so only its regret can be judged."}

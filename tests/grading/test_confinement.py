@@ -7,6 +7,8 @@ import socket
 import subprocess
 import sys
 import sysconfig
+import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -14,8 +16,10 @@ import pytest
 
 from bandit_utils.errors import AnswerError
 from bandit_utils.notebook.kernel import Ended
+from grading.course import secrets_in
 from grading.errors import Refusal
 from grading.worker import fork_client
+from grading.worker.confinement import has_landlock
 from grading.worker.self_test import require_confinement
 from tests.grading.workers import answer
 
@@ -62,8 +66,16 @@ def test_files_outside_the_scratch_folder_are_out_of_reach(code, tmp_path):
 
 
 def test_the_checkout_is_unreadable_although_the_package_is_in_it():
+    require_confinement(*secrets_in(Path(__file__).parents[2]))
     assert attempt("open(target).read()", __file__) == "PermissionError"
     assert attempt("import bandit_utils; open(bandit_utils.__file__).read()") == "done"
+
+
+def test_nothing_can_be_left_for_a_later_worker_in_a_public_folder():
+    note = Path(tempfile.gettempdir(), f"bandit-test-{os.getpid()}")
+    with suppress(Ended):
+        attempt("os.mkdir(target); open(target + '/note', 'w').write('x')", str(note))
+    assert not note.exists()
 
 
 def test_the_judges_memory_and_environment_are_unreadable():
@@ -188,12 +200,23 @@ def test_a_kernel_with_an_odd_name_and_no_landlock_is_refused(monkeypatch):
         ctypes.set_errno(errno.ENOSYS)
         landlock.plumbing.syscall_errcheck(-1, missing, ())
 
+    monkeypatch.setattr(os, "geteuid", lambda: 1000)
     monkeypatch.setattr(platform, "release", lambda: "6.1.123+")
     monkeypatch.setattr(landlock, "landlock_abi_version", missing)
     with pytest.raises(Refusal, match="has no Landlock.*--unconfined"):
         require_confinement()
 
 
+@pytest.mark.skipif(has_landlock(), reason="The audit runs this file without Landlock too.")
+def test_grading_refuses_where_permissions_do_not_hide_a_secret(monkeypatch):
+    monkeypatch.setattr(Path, "chmod", lambda *_: None)  # As on a folder shared with a container.
+    with tempfile.TemporaryDirectory() as secrets:
+        os.chmod(secrets, 0o755)
+        with pytest.raises(Refusal, match="can read"):
+            require_confinement(Path(secrets))
+
+
+@pytest.mark.skipif(not has_landlock(), reason="It is about Landlock.")
 @pytest.mark.parametrize(
     ("fault", "words"),
     [

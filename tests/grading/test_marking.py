@@ -82,7 +82,7 @@ def test_nbgraders_own_formgrader_shows_text_as_text_with_pictures_and_no_hidden
 def test_a_mark_saved_just_before_stopping_is_exported(room):
     room.hand_in("ada", room.solved())
     run = room.grade()
-    with exporting(run.workspace, run.lessons):
+    with exporting(run.workspace):
         room.mark("ada", "why", 2)
     assert room.row()["manual_score"] == "2"
     assert "mean 2 of 2" in (room.out / "report.html").read_text()
@@ -100,7 +100,7 @@ def test_a_mark_rewrites_only_its_own_page_and_waits_for_a_run(room):
     pages = {path: path.stat().st_ino for path in room.out.glob("feedback/*/*/*.html")}
     room.mark("bob", "why", 1)
     with run.workspace.locked():
-        assert not try_export(run.workspace, run.lessons)
-    assert try_export(run.workspace, run.lessons)
+        assert not try_export(run.workspace)
+    assert try_export(run.workspace)
     assert [path.parts[-3] for path, was in pages.items() if path.stat().st_ino != was] == ["bob"]
     assert [row["manual_score"] for row in room.table("grades.csv")] == ["", "1"]

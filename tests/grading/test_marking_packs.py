@@ -128,6 +128,33 @@ def test_a_tas_latest_mark_counts_in_whatever_order_their_files_come(room, order
     assert scores(room) == {"ada": 2}
 
 
+@pytest.mark.parametrize(
+    ("sent", "score", "is_disputed"),
+    [
+        ("a3 b3 b0", 3, True),
+        ("a3 b3 a0", 0, True),
+        ("a3 b0 a0", 0, False),
+        ("a3 b0 b3", 3, False),
+        ("a3 b0 a1", 1, True),
+    ],
+)
+def test_two_tas_agree_or_not_by_the_latest_mark_of_each(room, sent, score, is_disputed):
+    ada, words = items(with_class(room, "ada"))["ada"], sent.split()
+    for index, word in enumerate(words):
+        earlier = [other for other in words[:index] if other[0] == word[0]]
+        status = mark(room, "--take", returned(room, ada, word, int(word[1]), earlier))
+    assert (scores(room)["ada"], bool(status)) == (score, is_disputed)
+    assert ("not final" in room.table("term.csv")[0]["notes"]) == is_disputed
+
+
+def test_an_answer_that_was_marked_and_cleared_gets_a_new_pack(room):
+    ada = items(with_class(room, "ada"))["ada"]
+    earlier = packs(room, 1)
+    mark(room, "--take", returned(room, ada, "one", 1))
+    room.mark("ada", "why", None)
+    assert packs(room, 1) != earlier
+
+
 def test_a_mark_follows_work_that_has_moved_and_one_for_another_term_is_listed(room, capsys):
     ada, bob = (items(with_class(room, "ada", "bob"))[x] for x in ("ada", "bob"))
     room.hand_in("eve", b"")

@@ -19,7 +19,7 @@ def feedback(room, student):
 
 
 def test_a_class_is_marked_by_keys_without_names_and_the_marker_can_stop_and_go_on(room, page):
-    first, second, third = order = list(items(with_class(room, "ada", "bob", "cyd")))
+    first, second, third = order = list(items(with_class(room, "ivo", "liv", "cyd")))
     requests = []
     page.on("response", lambda response: requests.append(response.url))
     with serving(room) as link:
@@ -141,6 +141,38 @@ def test_a_mark_made_while_the_server_is_down_is_kept_and_the_old_token_is_dead(
         assert page.input_value("#comment") == "Half a thou"
     assert items(room)[first.record.student].marking.mark.comment == "Typed in the dark."
     assert list(scores(room).values()) == [2, None]
+
+
+def test_keys_that_are_typed_while_an_answer_loads_mean_what_they_would_after_it(room, page):
+    first, second = items(with_class(room, "ada", "bob")).values()
+    held = []
+    page.route(
+        "**/item?*", lambda r: held.append(r) if second.id in r.request.post_data else r.continue_()
+    )
+    with serving(room) as link:
+        visit(page, link)
+        page.keyboard.type("s2\ns0.5")
+        press(page, "Escape", "c", "a", "1", "x", "Backspace", "Control+Enter")
+        at(page, first)
+        for route in held:
+            route.continue_()
+        expect(page.locator("#left")).to_have_text("Nothing is left to mark")
+    marks = [item.marking.mark for item in items(room).values()]
+    assert [(mark.scores["why"], mark.comment) for mark in marks] == [(2, ""), (0.5, "a1")]
+
+
+def test_a_new_mark_on_a_changed_answer_does_not_publish_the_old_comment(room, page):
+    with_class(room, "ada")
+    with room.gradebook() as gradebook:
+        gradebook.find_comment("why", LESSON, LESSON, "ada").manual_comment = "You forgot."
+        gradebook.db.commit()
+    room.hand_in("ada", room.solved(why="Now I remember."))
+    room.grade()
+    with serving(room) as link:
+        expect(visit(page, link).locator("#choices")).to_contain_text("You forgot.")
+        press(page, "a", "Enter")
+        expect(page.locator("#left")).to_have_text("Nothing is left to mark")
+    assert "3 / 3" in feedback(room, "ada") and "You forgot" not in feedback(room, "ada")
 
 
 def test_code_is_commented_on_and_a_test_overruled_only_with_a_reason(room, page):

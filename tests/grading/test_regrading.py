@@ -103,7 +103,8 @@ def test_a_mark_survives_its_question_being_taken_out_and_put_back(marked):
     assert marked.row()["manual_score"] == "1.5"
 
 
-def test_a_second_run_at_the_same_time_is_refused(marked, capsys):
+def test_a_second_run_at_the_same_time_is_refused(marked, capsys, monkeypatch):
+    monkeypatch.setattr("grading.workspace.PATIENCE_SECONDS", 0.1)
     with Workspace(marked.out).locked():
         assert main(marked.arguments()) == 2
     assert "Another bandit-grade" in capsys.readouterr().err

@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from grading.course import Lesson
+from grading.course.rules import Rules, read_rules
 from grading.errors import Refusal
-from grading.rules import Rules, read_rules
 from grading.term.adjustments import read_adjustments
 from grading.term.dates import read_moment
 from tests.grading.terms import ONE, TWO, WRONG
+from tests.shipping.coursework import copy_checkout
 
 LATE = f"[late]\nper_day = 0.1\nmost = 0.5\n[lessons.{ONE}]\ndue = 2027-04-{{}}T12:00:00Z\n"
 CLEAN = f"student,lesson,due,excused,points,reason\nJosé,{ONE},2027-04-27,yes,-1.5,Grippe à Noël\n"
@@ -121,16 +123,54 @@ def test_a_day_ends_at_midnight():
         (f"[lessons.{ONE}]\ndue = 'Monday'", "without quotes"),
         ("[lessons.01_tinny]", ONE),
         ("title = ", "course.toml"),
+        ("staff = [1]", "staff must be text"),
+        (f"[lessons.{ONE}]\npoints = 4", "must name each exercise"),
+        (f"[lessons.{ONE}]\npoints = {{ halve = -1 }}", "points.halve must be a number"),
+        (f"[lessons.{ONE}]\npoints = {{ halve_test = 1 }}", "halve_test .* Did you mean halve"),
+        (f"[lessons.{ONE}]\noptional = ['dobule']", "dobule .* Did you mean double"),
+        (f"[lessons.{ONE}]\noptional = 'why'\npoints.why = 1", "also has points"),
     ],
 )
-def test_a_slip_in_the_rules_is_refused(tmp_path, text, cause):
-    (tmp_path / "course.toml").write_text(text)
+def test_a_slip_in_the_rules_is_refused(room, text, cause):
+    (room.course / "course.toml").write_text(text)
     with pytest.raises(Refusal, match=cause):
-        read_rules(tmp_path, [ONE])
+        assert Lesson(room.master.parent).points
 
 
 def test_the_courses_own_file_sets_no_rule_and_its_examples_are_valid(tmp_path):
     root = Path(__file__).parents[2]
-    assert read_rules(root, []) == Rules()
+    assert read_rules(root) == Rules()
+    copy_checkout(tmp_path)
     (tmp_path / "course.toml").write_text((root / "course.toml").read_text().replace("#: ", ""))
-    assert read_rules(tmp_path, ["04_ucb1"]).late.per_day
+    assert read_rules(tmp_path).late.per_day
+    assert Lesson(tmp_path / "solutions" / "04_ucb1").points["kl_upper_bounds_test"] == 0
+
+
+def test_other_points_reach_the_lms_at_once_and_each_mark_keeps_its_share(term):
+    term.run({"s_11_91_a.ipynb": term.work(why="Since.", double="def double(x): return x")})
+    term.mark("11", "why", 1.5)
+    term.mark("11", "double_test_1", 1)
+    rules = term.course / "course.toml"
+    rules.write_text(f"[lessons.{ONE}]\npoints = {{ double = 10, why = 4 }}\noptional = ['halve']")
+    status, filled = term.export(f"Student,ID,Section,{ONE} (1)\nS,11,A,\n")
+    row = term.row("11")
+    assert (row["auto_max"], row["manual_score"], row["status"]) == ("10", "3", "graded")
+    assert status == 0 and "S,11,A,6.33" in filled
+    assert "Every test passed" in term.page("11") and "0 / 0" in term.page("11")
+
+
+def test_an_optional_part_costs_nothing_waits_for_nobody_and_keeps_its_mark(term):
+    term.run(
+        {
+            "a/x.ipynb": term.work(why="Since."),
+            "b/x.ipynb": term.work(why="So.", halve="import nil"),
+        }
+    )
+    term.mark("a", "why", 2)
+    rules = term.course / "course.toml"
+    rules.write_text(f"[lessons.{ONE}]\noptional = ['why', 'halve']")
+    term.run(term.inbox)
+    assert [(r["total"], r["status"]) for r in term.table("grades.csv")] == [("3", "graded")] * 2
+    rules.unlink()
+    term.run(term.inbox)
+    assert term.row("a")["manual_score"] == "2"

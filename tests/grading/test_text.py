@@ -7,6 +7,7 @@ import pytest
 from grading.feedback.page import feedback_page
 from grading.feedback.text import bare_question, prose
 from grading.gradebook.results import LessonResult, WrittenResult
+from tests.corpus.answers import LESSONS
 
 
 def shown(page, answer):
@@ -24,6 +25,7 @@ def shown(page, answer):
         "US$ 5 and US$ 7 or $ 3 and $ 4.",
         "A click earns $0.50, a sale $1,000.",
         "Only $3.",
+        "So 2*3*4 = n*p*(1-p) and x**2 + y**2.",
     ],
 )
 def test_prices_are_no_maths(text):
@@ -36,6 +38,7 @@ def test_prices_are_no_maths(text):
         ("$x$, $ x + y $, $2x$, $1 - p$, $ 1 - p $ and $2 \\ln t$", 6),
         ("At $1 a click, $n$ clicks pay $2 more.", 1),
         ("So $$2 x$$ and \\(a_1\\) and \\[b^2\\], but \\[sic\\]", 3),
+        ("Stake $1, $p=18/37$, $1 - eps$, $3 ln(t)$, $\\$5$ and ($1) vs ($x$)", 5),
         ("`$a$` and \\$b\\$", 0),
     ],
 )
@@ -63,6 +66,25 @@ def test_stacked_equations_keep_their_rows(latex):
 )
 def test_maths_that_is_broken_or_too_costly_is_shown_as_typed(latex):
     assert f"<code>{latex}</code>" in prose(f"${latex}$")
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("$EV = 48.6% - 51.4%$", "EV=48.6%−51.4%"),
+        ("It is\n$$\nR\n=\na\n+ b\n- c\n$$", "ItisR=a+b−c"),
+        ("a | b\n-|-\n$P(a|b)$ | 2", "abP(a|b)2"),
+        (r"\begin{align} a &= b \tag{7} \end{align}", "a=b(7)"),
+    ],
+)
+def test_no_part_of_a_formula_is_dropped(typed, read):
+    assert "".join(prose(typed).striptags().split()) == read
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_every_formula_of_the_course_can_be_drawn(lesson):
+    html = "".join(prose(cell.source) for cell in lesson.cells if cell.kind == "markdown")
+    assert "<math" in html and not re.findall(r'class="math \w+">\s*<code>.*?<', html)
 
 
 def test_a_table_keeps_its_cells_apart_with_bars_and_prices_in_them(page):

@@ -5,6 +5,7 @@ piece of code is also compared with its variables' names blanked out.
 """
 
 import ast
+import html
 import json
 import keyword
 import re
@@ -119,6 +120,10 @@ def _text(suffix, data):
     text = data.decode(errors="replace")
     if suffix in (".ipynb", ".json"):
         return "\n".join(_strings(json.loads(text)))
+    if suffix == ".html":
+        return html.unescape(re.sub(r"<[^>]*>", "", text))
+    if suffix == ".png":
+        return ""
     if suffix == ".py":
         return _without_building_blocks(text)
     return text

@@ -8,10 +8,14 @@ import tarfile
 import zipfile
 
 import pytest
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from bandit_utils.notebook.catalog import lesson_notebooks
 from grading.course import lessons
 from grading.edition.command import release
+from grading.edition.worked import worked_copy
 from tests.shipping.coursework import EXERCISE, LESSON, PLACE, ROOT, files_in, right_answers
 from tests.shipping.leak_scan import leaks, secrets_of
 
@@ -62,14 +66,26 @@ def test_the_scan_knows_each_lessons_secrets_and_finds_them_when_planted(lesson,
         assert any(line.endswith(f"{secret.origin}: {secret.text}") for line in found), secret
 
 
+@pytest.mark.parametrize("lesson", lessons(ROOT), ids=lambda lesson: lesson.name)
+def test_worked_answers_have_their_own_answers_and_scheme_and_no_other_secret(lesson, secrets):
+    own = [secret for secret in secrets if secret.origin.startswith(lesson.name)]
+    meant = [secret for secret in own if secret.kind in ("answer", "mark scheme")]
+    files = {"worked.ipynb": worked_copy(lesson).encode()}
+    assert len(leaks(meant, files)) == len(meant)
+    # A later lesson's answer may repeat a line of this one's.
+    same = {secret.spelling for secret in meant}
+    assert not leaks([secret for secret in secrets if secret.spelling not in same], files)
+
+
 def disguises(code):
     yield "solvers/extra.py", code
     yield "notes.md", "Try this:\n" + " ".join(re.sub("#.*", "", code).split())
+    yield "page.html", highlight(code, PythonLexer(), HtmlFormatter())
     yield "renamed.py", re.sub(r"\b(counts|estimates|c|t)\b", r"my_\1", code)
     yield PLACE, json.dumps({"cells": [], "metadata": {"state": code.splitlines(True)}})
 
 
-@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize("number", range(5))
 def test_a_disguised_decision_rule_is_found(secrets, number):
     name, text = list(disguises(right_answers()[EXERCISE]))[number]
     found = leaks(secrets, {name: text.encode()})

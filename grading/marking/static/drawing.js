@@ -46,7 +46,7 @@ function drawLine(line) {
   const scores = Object.values(line.mark.scores).filter((score) => score !== null);
   const state = line.state === "marked" ? `marked ${scores.join(" + ")}` : line.state;
   const row = $(line.id);
-  row.replaceChildren(make("span", {}, nameOf(line)), make("span", {}, state, line.nTwins && ", similar"));
+  row.replaceChildren(make("span", { title: nameOf(line) }, nameOf(line)), make("span", {}, state, line.nTwins && ", similar"));
   row.classList.toggle("left", LEFT.includes(line.state));
   row.hidden = !`${line.label} ${row.textContent}`.toLowerCase().includes($("find").value.trim().toLowerCase());
 }
@@ -150,7 +150,8 @@ function choices() {
   });
   if (!rivals.length && item.state !== "changed") return [];
   const why = rivals.length ? "Choose between the marks." : "This answer or its tests changed after it was marked.";
-  return [box("failed", `${why} `, button("Keep the mark below", "K", keep)), ...rivals];
+  const saved = ` The saved mark is ${inWords(item.mark)}. `;
+  return [box("failed", why, saved, button("Keep it", "K", keep)), ...rivals];
 }
 
 function drawStatus() {
@@ -164,12 +165,12 @@ function drawStatus() {
   $("status").className = unsaved.length || (unsent && store.marks.unkept.size) ? "unsaved" : "";
   const links = (some) => some.flatMap((draft) => [" ", make("a", { href: linkTo(draft.question, draft.item) }, draft.label)]);
   const failed = unsaved.filter((draft) => draft.failure);
-  const waiting = unsaved.filter((draft) => draft.isRefused || (!draft.mark && draft.item !== now.item?.id));
+  const stuck = unsaved.filter((draft) => draft.isRefused || (!draft.mark && draft.item !== now.item?.id));
   const kept = "What you typed is kept in this browser. If the new link has another port, download it for mark --take.";
   const alerts = [
     now.notice && box("comment", now.notice),
     failed.length && box("failed", make("b", {}, "Not saved. "), `${failed[0].failure} ${kept}`, ...links(failed)),
-    waiting.length && box("failed", make("b", {}, "Not saved. "), "These need another look:", ...links(waiting)),
+    stuck.length && box("failed", make("b", {}, "Not saved. "), "These need another look:", ...links(stuck)),
   ];
   $("alerts").replaceChildren(...alerts.filter(Boolean));
   $("download").hidden = !isPack && !failed.length;

@@ -13,15 +13,18 @@ const now = { overview: [], entry: null, question: null, item: null, twins: [], 
 // Actions run in turn, so that a key typed while an answer loads is not given to the one before.
 let queue = Promise.resolve();
 let failures = 0;
+let waiting = 0;
 
 function act(action) {
   const failuresBefore = failures;
+  waiting += 1;
   queue = queue
     .then(() => failures === failuresBefore && action())
     .catch((error) => {
       failures += 1;
       tell(error.message);
-    });
+    })
+    .finally(() => (waiting -= 1));
 }
 
 function tell(notice) {
@@ -30,7 +33,9 @@ function tell(notice) {
 }
 
 const currentLine = () => now.question.items.find((line) => line.id === now.item.id);
-const currentForm = () => drafts.of(now.item)?.form ?? formOf(now.item.mark);
+// A comment on an earlier version goes out again only if the marker says so.
+const savedForm = () => ({ ...formOf(now.item.mark), ...(now.item.isCommentStale && { comment: "" }) });
+const currentForm = () => drafts.of(now.item)?.form ?? savedForm();
 const isLeft = (line) => LEFT.includes(line.state) && !drafts.of(line)?.mark;
 
 async function fetchItem(id) {
@@ -180,7 +185,9 @@ function step(direction) {
 }
 
 function keep() {
-  return LEFT.slice(1).includes(now.item.state) && finish({ confirm: true }) && goOn();
+  if (!LEFT.slice(1).includes(now.item.state)) return;
+  if (!drafts.of(now.item)) change(formOf(now.item.mark));
+  return finish({ confirm: true }) && goOn();
 }
 
 function insist() {
@@ -190,8 +197,8 @@ function insist() {
 function openLink(hash, { resume = false } = {}) {
   const place = new URLSearchParams(hash.slice(1));
   const named = now.overview.find(({ id }) => id === place.get("question"));
-  const waiting = now.overview.find(({ left }) => left);
-  const entry = (resume && !named?.left ? waiting : named) ?? named ?? waiting ?? now.overview[0];
+  const due = now.overview.find(({ left }) => left);
+  const entry = (resume && !named?.left ? due : named) ?? named ?? due ?? now.overview[0];
   if (!entry) return tell("Nothing has been handed in yet.");
   return open(entry.id, place.get("item"), { replace: true });
 }
@@ -234,19 +241,35 @@ const KEYS = {
   ...Object.fromEntries([...SNIPPET_KEYS].map((key, index) => [key, () => reuse(index)])),
 };
 
-addEventListener("keydown", (event) => {
-  const { target } = event;
-  if (event.key === "Escape") return target.blur();
+/** What a key does while `target` has the focus, unless that is the browser's to say. */
+function actionOf(event, target) {
   const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
   // A French keyboard has its digits on Shift, so they are known by their place.
   const key = /^Digit\d$/.test(event.code) ? event.code.at(-1) : event.key.toLowerCase();
+  if (key === "escape") return () => target.blur();
   const isOurs =
     key === "enter"
       ? hasModifier || !target.matches("textarea, button, a, summary, #find")
       : !hasModifier && !target.matches("textarea, select, input:not([type=checkbox])");
-  if (!isOurs || !now.item || event.isComposing || !Object.hasOwn(KEYS, key)) return;
+  const isMeant = !event.isComposing && (!event.repeat || key.startsWith("arrow"));
+  return isOurs && isMeant && now.item && Object.hasOwn(KEYS, key) && KEYS[key];
+}
+
+/** A key that was typed while an answer loaded goes where the focus is by now. */
+function replay(event) {
+  const action = actionOf(event, document.activeElement);
+  if (action) return action();
+  if (event.key === "Backspace") document.execCommand("delete");
+  else if (event.key === "Enter") document.execCommand("insertLineBreak");
+  else if (event.key.length === 1) document.execCommand("insertText", false, event.key);
+}
+
+addEventListener("keydown", (event) => {
+  const isTyped = /^(.|Enter|Backspace|Escape)$/.test(event.key) && !event.ctrlKey && !event.metaKey;
+  const action = actionOf(event, event.target);
+  if (!action && !(waiting && isTyped)) return;
   event.preventDefault();
-  if (!event.repeat || key.startsWith("arrow")) act(KEYS[key]);
+  act(waiting ? () => replay(event) : action);
 });
 // A click leaves the keys where they were, so that Enter still goes on.
 addEventListener("mousedown", (event) => event.target.closest("button, a, summary") && event.preventDefault());

@@ -69,7 +69,7 @@ class PackStore {
     if (!edit) return item;
     const isWhole = item.cells.every((cell) => (edit.mark.scores[cell.id] ?? cell.tested) !== null);
     const state = isWhole ? "marked" : "unmarked";
-    return { ...item, mark: edit.mark, version: edit.id, state, earlier: "", rivals: [] };
+    return { ...item, mark: edit.mark, version: edit.id, state, earlier: "", rivals: [], isCommentStale: false };
   }
 
   unsent() {

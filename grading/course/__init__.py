@@ -8,9 +8,11 @@ from pathlib import Path
 
 import nbformat
 
+from bandit_utils.checks.visible import ORACLES
 from bandit_utils.notebook.catalog import TEXT_STUB, lesson_notebooks
 from bandit_utils.notebook.cells import Cell, cells_of
 from bandit_utils.notebook.outline import Exercise, Outline
+from grading.course.adapting import adapt
 
 
 @dataclass(frozen=True)
@@ -29,8 +31,16 @@ class Lesson:
 
     @cached_property
     def notebook(self) -> nbformat.NotebookNode:
-        """The master notebook. Copy it before changing it."""
-        return nbformat.read(self.path, as_version=4)
+        """The master notebook, with course.toml applied. Copy it before changing it."""
+        notebook = nbformat.read(self.path, as_version=4)
+        adapt(notebook, self.folder.resolve())
+        return notebook
+
+    @cached_property
+    def records(self) -> Path:
+        """The checkout's visible oracles, which may be newer than the installed package's."""
+        own = self.folder.parents[1].joinpath(*ORACLES.parts[-3:], self.name)
+        return own if own.is_dir() else ORACLES / self.name
 
     @cached_property
     def cells(self) -> list[Cell]:
@@ -88,3 +98,16 @@ def lessons(course: Path) -> list[Lesson]:
     """The lessons of the checkout at `course`, in order."""
     paths = lesson_notebooks(course.resolve() / "solutions").values()
     return [Lesson(path.parent) for path in paths]
+
+
+def lessons_by_name(course: Path) -> dict[str, Lesson]:
+    return {lesson.name: lesson for lesson in lessons(course)}
+
+
+def secrets_in(course: Path) -> list[Path]:
+    """Where a checkout has answers."""
+    folders = [course.resolve() / name for name in ("solutions", "tests", ".git", "demo")]
+    return [
+        *folders,
+        *(path for lesson in lessons(course) for path in (lesson.folder, lesson.path)),
+    ]

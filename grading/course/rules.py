@@ -1,14 +1,15 @@
-"""`course.toml`: due dates, weights, dropped lessons, the late rule and what feedback shows."""
+"""`course.toml`: all that a lecturer may set without editing a notebook."""
 
 import difflib
 import math
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
 
+from bandit_utils.notebook.catalog import lesson_notebooks
 from grading.errors import Refusal
 
 END_OF_DAY = time(23, 59, 59)
@@ -33,7 +34,11 @@ class LateRule:
 
 @dataclass(frozen=True)
 class Rules:
+    """`points` are by lesson and then by exercise or question. An optional one has 0."""
+
     title: str = ""
+    staff: Sequence[str] = ()
+    points: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     due: Mapping[str, datetime] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
     drop_lowest: int = 0
@@ -41,9 +46,9 @@ class Rules:
     show_mark_schemes: bool = False
 
 
-def read_rules(course: Path, lessons: Collection[str]) -> Rules:
+def read_rules(course: Path) -> Rules:
     """Every key is optional, and so is the file."""
-    path = course / "course.toml"
+    path, lessons = course / "course.toml", lesson_notebooks(course / "solutions")
     try:
         return _rules(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}, lessons)
     except tomllib.TOMLDecodeError as error:
@@ -53,16 +58,21 @@ def read_rules(course: Path, lessons: Collection[str]) -> Rules:
 
 
 def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
-    top = _table(document, "", ("title", "drop_lowest", "late", "lessons", "show_mark_schemes"))
+    keys = ("title", "staff", "drop_lowest", "late", "lessons", "show_mark_schemes")
+    top = _table(document, "", keys)
     late = _table(top.get("late", {}), "late.", ("per_day", "most", "grace_minutes"))
     own = {
-        name: _table(table, f"lessons.{name}.", ("due", "weight"))
+        name: _table(table, f"lessons.{name}.", ("due", "weight", "points", "optional"))
         for name, table in _table(top.get("lessons", {}), "lessons.", lessons).items()
     }
     if (dropped := _number(top.get("drop_lowest", 0), "drop_lowest")) % 1:
         raise Refusal("drop_lowest must be a whole number.")
     return Rules(
-        title=str(top.get("title", "")),
+        title=" ".join(_texts(top.get("title", ""), "title")),
+        staff=_texts(top.get("staff", ()), "staff"),
+        points={
+            x: own_points for x, t in own.items() if (own_points := _points(t, f"lessons.{x}."))
+        },
         due={x: _moment(t["due"], f"lessons.{x}.due") for x, t in own.items() if "due" in t},
         weights={x: _number(t.get("weight", 1), f"lessons.{x}.weight") for x, t in own.items()},
         drop_lowest=int(dropped),
@@ -80,9 +90,31 @@ def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]
     if not isinstance(value, dict):
         raise Refusal(f"{prefix[:-1]} must be a table, under a heading [{prefix[:-1]}].")
     for key in value.keys() - set(known):
-        choices = difflib.get_close_matches(key, known, 1) or known
-        raise Refusal(f"there is no {prefix}{key}. Did you mean {' or '.join(choices)}?")
+        raise Refusal(unknown_key(prefix + key, key, known))
     return value
+
+
+def unknown_key(what: str, key: str, known: Collection[str]) -> str:
+    choices = difflib.get_close_matches(key, known, 1) or known
+    return f"there is no {what}. Did you mean {' or '.join(choices)}?"
+
+
+def _points(table: dict[str, Any], prefix: str) -> dict[str, float]:
+    if not isinstance(given := table.get("points", {}), dict):
+        raise Refusal(f"{prefix}points must name each exercise, as in points = {{ ucb1 = 10 }}.")
+    optional = _texts(table.get("optional", ()), f"{prefix}optional")
+    points = {id: _number(worth, f"{prefix}points.{id}") for id, worth in given.items()}
+    for id in (id for id in optional if points.get(id)):
+        raise Refusal(f"{prefix}optional has {id}, which also has points. Choose one.")
+    return points | dict.fromkeys(optional, 0)
+
+
+def _texts(value: object, key: str) -> tuple[str, ...]:
+    """One text will do for a list of one. Each becomes a single line."""
+    texts: Sequence[Any] = value if isinstance(value, list | tuple) else [value]
+    if not all(isinstance(text, str) for text in texts):
+        raise Refusal(f"{key} must be text in quotes, but it is {value!r}.")
+    return tuple(filter(None, (" ".join(text.split()) for text in texts)))
 
 
 def _number(value: object, key: str, most: float = 10**6) -> float:

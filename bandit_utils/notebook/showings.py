@@ -1,0 +1,54 @@
+"""What each demonstration shows with the reference answers, as `make reference` recorded it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+SHOWINGS = Path(__file__).parents[1] / "data" / "showings"
+_INDEX = "index.json"
+
+
+@dataclass(frozen=True)
+class Output:
+    """`kind` is "image/png", "text/html" or "text/plain"."""
+
+    kind: str
+    data: bytes
+
+
+Showings = Mapping[str, list[Output]]  # By the key of the cell.
+
+
+def key_of(source: str) -> str:
+    """Spaces and blank lines, which editors change, make no difference to it."""
+    return hashlib.sha256("".join(source.split()).encode()).hexdigest()[:10]
+
+
+def read_showings(folder: Path, keys: Iterable[str]) -> Showings:
+    """Those of the `keys` that one lesson's folder has."""
+    index = json.loads((folder / _INDEX).read_bytes()) if (folder / _INDEX).exists() else {}
+    return {
+        key: [
+            Output(kind, (folder / text).read_bytes() if kind == "image/png" else text.encode())
+            for kind, text in index[key]
+        ]
+        for key in keys
+        if key in index
+    }
+
+
+def showing_files(showings: Showings) -> dict[str, bytes]:
+    """The files of a lesson's folder, by name."""
+    files, index = {}, {}
+    for key, outputs in showings.items():
+        entries = []
+        for number, output in enumerate(outputs):
+            if output.kind == "image/png":
+                files[name := f"{key}-{number}.png"] = output.data
+            entries.append(
+                [output.kind, name if output.kind == "image/png" else output.data.decode()]
+            )
+        index[key] = entries
+    return files | {_INDEX: f"{json.dumps(index, indent=1)}\n".encode()}

@@ -1,0 +1,74 @@
+"""Lays course.toml over a master notebook, so that neither has to be edited for the other."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from bandit_utils.notebook.catalog import METADATA_KEY
+from bandit_utils.notebook.cells import cells_of
+from bandit_utils.notebook.outline import Outline
+from grading.course.rules import read_rules, unknown_key
+from grading.errors import Refusal
+
+# As in the line "*Easy, 5 minutes, 2 points.*", which speaks of all that is graded before the next.
+_STATED = re.compile(r"^(\*[^*\n]*?)(\d+(?:\.\d+)? points?(?: each)?)(?=[^*\n]*\*$)", re.MULTILINE)
+
+
+def adapt(notebook: NotebookNode, folder: Path) -> None:
+    """Give the notebook of the lesson in `folder` its points, its date, and the course's title."""
+    course, lesson = folder.parents[1], folder.name
+    rules, cells = read_rules(course), cells_of(notebook)
+    parts = {exercise.id: exercise.test_ids for exercise in Outline.of(cells).exercises}
+    parts |= {
+        str(c.grade_id): [str(c.grade_id)]
+        for c in cells
+        if c.kind != "code" and c.points is not None
+    }
+    wanted = rules.points.get(lesson, {})
+    for id in sorted(wanted.keys() - parts.keys()):
+        what = f"exercise or question {id} in lessons.{lesson}"
+        raise Refusal(f"{course / 'course.toml'}: {unknown_key(what, id, parts)}")
+    points = {str(cell.grade_id): cell.points for cell in cells if cell.points is not None}
+    for id, worth in wanted.items():
+        points |= _shared(worth, {cell: points[cell] for cell in parts[id]})
+    totals = {id: sum(points[cell] for cell in own) for id, own in parts.items()}
+    part_of = {cell: id for id, own in parts.items() for cell in own}
+    below: list[str] = []
+    for node, cell in reversed(list(zip(notebook.cells, cells, strict=True))):
+        if (id := part_of.get(cell.grade_id or "", "")) in wanted:
+            node.metadata.nbgrader.points = points[str(cell.grade_id)]
+        below = [id, *below] if id and id not in below else below
+        if cell.kind == "markdown" and not cell.grade_id and _STATED.search(cell.source):
+            if wanted.keys() & below:
+                words = _in_words([totals[id] for id in below])
+                node.source = _STATED.sub(rf"\g<1>{words}", node.source)
+            below = []
+
+    due = rules.due.get(lesson)
+    facts = {"course": rules.title, "staff": list(rules.staff)}
+    facts["due"] = (
+        f"{due:%a} {due.day} {due:%B %Y, %H:%M} (UTC{due.isoformat()[-6:]})" if due else ""
+    )
+    notebook.metadata.get(METADATA_KEY, {}).update({key: x for key, x in facts.items() if x})
+    if due and cells[0].kind == "markdown":
+        notebook.cells[0].source += f"\n\n**Due:** {facts['due']}."
+
+
+def _shared(worth: float, points: Mapping[str, float]) -> dict[str, float]:
+    """In proportion, and so that the rounded shares still add up."""
+    weights = points if any(points.values()) else dict.fromkeys(points, 1)
+    shares = {cell: round(worth * x / sum(weights.values()), 4) for cell, x in weights.items()}
+    largest = max(shares, key=lambda cell: shares[cell])
+    shares[largest] = round(shares[largest] + worth - sum(shares.values()), 4)
+    return shares
+
+
+def _in_words(totals: list[float]) -> str:
+    if not any(totals):
+        return "optional, with no points"
+    numbers = [f"{round(total, 4):g}" for total in totals]
+    if len(set(numbers)) > 1:
+        return f"{', '.join(numbers[:-1])} and {numbers[-1]} points"
+    return f"{numbers[0]} point{'s' * (numbers[0] != '1')}{' each' * (len(numbers) > 1)}"

@@ -1,0 +1,77 @@
+"""Runs a lesson's demonstrations on its own answers, and keeps what they show."""
+
+import base64
+import io
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+from nbformat import NotebookNode, v4
+from PIL import Image
+
+from bandit_utils.notebook.showings import SHOWINGS, Output, Showings, key_of, read_showings
+from grading.course import Lesson
+from grading.errors import Refusal
+
+_WIDGETS_AS_PICTURES = """
+import base64 as _base64
+from bandit_utils.widgets import Live as _Live
+_Live._repr_mimebundle_ = lambda self, **_: {
+    "image/png": _base64.b64encode(self.picture.value).decode()
+}
+"""
+_COLOURS = 128  # That makes a figure a third of the size.
+
+
+def showings_folder(lesson: Lesson) -> Path:
+    return lesson.folder.parents[1].joinpath(*SHOWINGS.parts[-3:], lesson.name)
+
+
+def showings_of(lesson: Lesson) -> Showings:
+    """The recorded ones, unless a demonstration has been added or edited since."""
+    keys = dict.fromkeys(key_of(cell.source) for cell in lesson.outline.demonstrations)
+    recorded = read_showings(showings_folder(lesson), keys)
+    return recorded if len(recorded) == len(keys) else run_demonstrations(lesson)
+
+
+def run_demonstrations(lesson: Lesson) -> Showings:
+    code = [cell for cell in lesson.cells if cell.kind == "code" and cell.points is None]
+    sources = [_WIDGETS_AS_PICTURES, *(cell.source for cell in code)]
+    notebook = v4.new_notebook(cells=[v4.new_code_cell(source) for source in sources])
+    try:
+        client = NotebookClient(notebook, resources={"metadata": {"path": lesson.folder}})
+        client.execute(stderr=subprocess.DEVNULL)  # The kernel's own log.
+    except CellExecutionError as error:
+        raise Refusal(f"{lesson.name} does not run: {error.ename}: {error.evalue}") from error
+    return {
+        key_of(cell.source): list(_outputs(ran))
+        for cell, ran in zip(code, notebook.cells[1:], strict=True)
+        if cell in lesson.outline.demonstrations
+    }
+
+
+def _outputs(cell: NotebookNode) -> Iterator[Output]:
+    printed = ""
+    for output in cell.outputs:
+        data = output.get("data", {})
+        printed += output.text if output.get("name") == "stdout" else ""
+        if data and printed:
+            yield Output("text/plain", printed.encode())
+            printed = ""
+        if "image/png" in data:
+            yield Output("image/png", _smaller(base64.b64decode(data["image/png"])))
+        elif kind := next((kind for kind in ("text/html", "text/plain") if kind in data), None):
+            yield Output(kind, data[kind].encode())
+    if printed:
+        yield Output("text/plain", printed.encode())
+
+
+def _smaller(png: bytes) -> bytes:
+    with Image.open(io.BytesIO(png)) as picture:
+        few = picture.convert("RGB").quantize(
+            _COLOURS, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE
+        )
+    few.save(smaller := io.BytesIO(), "png", optimize=True)
+    return smaller.getvalue()

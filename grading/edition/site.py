@@ -1,0 +1,141 @@
+"""The edition's static site, which Sphinx builds from the student copies."""
+
+import base64
+import io
+import re
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from sphinx.application import Sphinx
+from sphinx.util.docutils import docutils_namespace, patch_docutils
+
+from bandit_utils.guards.files import write_atomically
+from bandit_utils.notebook.catalog import StudentCopy, escaped
+from bandit_utils.notebook.cells import Cell
+from bandit_utils.notebook.showings import Showings, key_of
+from bandit_utils.notebook.start_page import course_title, overview
+from grading.edition.binder import Repository
+from grading.edition.selection import worked_place
+from grading.errors import Refusal
+from grading.feedback.maths import formula
+
+FOLDER = "docs"  # GitHub Pages serves this or the whole repository.
+_STYLE = Path(__file__).with_name("site.css")
+_SETTINGS = {
+    "extensions": ["myst_parser", __name__],
+    "html_theme": "furo",
+    "html_math_renderer": "mathml",
+    "html_static_path": ["static"],
+    "html_css_files": [_STYLE.name],
+    "html_copy_source": False,
+    "html_show_copyright": False,
+    "html_use_index": False,
+    "myst_enable_extensions": ["dollarmath", "amsmath"],
+    "myst_dmath_double_inline": True,
+    "myst_heading_anchors": 3,
+    "smartquotes": False,
+}
+_ABOUT = (
+    "A course in Jupyter notebooks, with exercises that check themselves. These pages are for "
+    "reading. Their figures were drawn with the reference answers, and a widget shows its first "
+    "picture. To solve a lesson, open it with a link at its top."
+)
+
+
+def site_files(
+    lessons: Sequence[StudentCopy],
+    showings: Mapping[str, Showings],
+    solved: Sequence[str],
+    repository: Repository | None,
+    students_page: str,
+) -> dict[str, bytes]:
+    title, names = course_title(lessons), "\n".join(lesson.name for lesson in lessons)
+    table = overview(lessons, lambda lesson: f"{lesson.name}.md")
+    contents = f"```{{toctree}}\n:hidden:\n{names}\nstudents\n```"
+    sources = {
+        "index.md": f"# {escaped(title)}\n\n{_ABOUT}\n\n{table}\n\n{contents}\n".encode(),
+        "students.md": students_page.encode(),
+        f"static/{_STYLE.name}": _STYLE.read_bytes(),
+    }
+    for lesson in lessons:
+        parts = [x for cell in lesson.cells for x in _parts(cell, showings[lesson.name], sources)]
+        heading, _, rest = "\n\n".join(parts).partition("\n")
+        links = " · ".join(_links(lesson, lesson.name in solved, repository))
+        sources[f"{lesson.name}.md"] = f"{heading}\n\n{links}\n{rest}\n".encode()
+    notebooks = {f"{lesson.name}.ipynb": lesson.text.encode() for lesson in lessons}
+    files = _build(title, tuple(sources.items())) | notebooks | {".nojekyll": b""}
+    return {f"{FOLDER}/{name}": data for name, data in files.items()}
+
+
+def _links(lesson: StudentCopy, is_solved: bool, repository: Repository | None) -> Iterator[str]:
+    if repository:
+        for name, address in repository.launch_links(f"notebooks/{lesson.place}").items():
+            yield f"[Open on {name}]({address})"
+    yield f'<a href="{lesson.name}.ipynb" download>Download</a>'
+    if repository and is_solved:
+        yield f"[Worked answers]({repository.binder_link(worked_place(lesson.name))})"
+
+
+def _parts(cell: Cell, showings: Showings, files: dict[str, bytes]) -> Iterator[str]:
+    """A cell in Markdown. Its pictures are added to `files`."""
+    if cell.kind != "code":
+        text = cell.source
+        for name, data in cell.attachments.items():
+            files[path := f"{key_of(data)}{Path(name).suffix}"] = base64.b64decode(data)
+            text = text.replace(f"attachment:{name}", path)
+        # Within a line of HTML, Markdown would stay as it is typed.
+        text = re.sub(r"</summary>\s*", "</summary>\n\n", text)
+        text = re.sub(r"\s*</details>", "\n\n</details>", text)
+        yield (
+            "*Your answer goes here, in the notebook.*"
+            if cell.grade_id and cell.points is not None
+            else text
+        )
+        return
+    yield f"`````python\n{cell.source}\n`````"
+    for number, output in enumerate(showings.get(key := key_of(cell.source), ())):
+        if output.kind == "image/png":
+            files[name := f"{key}-{number}.png"] = output.data
+            yield f"![The figure that this code draws]({name})"
+        elif output.kind == "text/html":
+            table = f'<div class="table-wrapper">{output.data.decode()}</div>'
+            yield f"`````{{raw}} html\n{table}\n`````"
+        else:
+            yield f"`````text\n{output.data.decode().rstrip()}\n`````"
+
+
+@lru_cache(maxsize=2)
+def _build(title: str, sources: tuple[tuple[str, bytes], ...]) -> dict[str, bytes]:
+    with tempfile.TemporaryDirectory() as name, patch_docutils(), docutils_namespace():
+        source, built, trees = (Path(name, part) for part in ("source", "built", "trees"))
+        for path, data in sources:
+            write_atomically(source / path, data)
+        settings = _SETTINGS | {"project": title, "html_title": title}
+        warnings = io.StringIO()
+        sphinx = Sphinx(source, None, built, trees, "html", settings, None, warnings)
+        sphinx.build()
+        if sphinx.statuscode:
+            raise Refusal(f"The site could not be built:\n{warnings.getvalue()}")
+        paths = (path for path in sorted(built.rglob("*")) if path.is_file())
+        return {
+            path.relative_to(built).as_posix(): path.read_bytes()
+            for path in paths
+            if path.suffix not in (".map", ".inv") and not path.name.startswith(".")
+        }
+
+
+def setup(sphinx: Sphinx) -> None:
+    """Makes this module an extension that writes MathML, so that no page needs the network."""
+
+    def write(translator: Any, node: nodes.Element) -> None:
+        tag = "div" if isinstance(node, nodes.math_block) else "span"
+        translator.body.append(
+            f'<{tag} class="formula">{formula(node.astext(), tag == "div")}</{tag}>'
+        )
+        raise nodes.SkipNode
+
+    sphinx.add_html_math_renderer("mathml", (write, None), (write, None))

@@ -1,0 +1,70 @@
+"""Finds what would make a released lesson fail in a student's hands."""
+
+import ast
+import io
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from functools import lru_cache
+from pathlib import Path
+
+from pyflakes.checker import Checker
+from pyflakes.messages import UndefinedName
+
+from bandit_utils.checks import storage
+from bandit_utils.errors import CourseError
+from grading.course import Lesson
+from grading.oracles.source import definitions, unjudged_decisions
+
+_OF_IPYTHON = ("display", "get_ipython")
+
+
+def faults_of(lesson: Lesson) -> list[str]:
+    records = tuple(path.read_bytes() for path in sorted(lesson.records.glob("*.json")))
+    found = list(_undefined_names(lesson)) or _failing_checks(
+        lesson.folder, lesson.path.read_bytes(), records
+    )
+    return [f"{lesson.name}: {fault}" for fault in found]
+
+
+def _undefined_names(lesson: Lesson) -> Iterator[str]:
+    lines: list[str] = []
+    numbers: list[int] = []
+    for number, cell in enumerate(lesson.cells, 1):
+        if cell.kind == "code":
+            text, tree = cell.python
+            if isinstance(tree, SyntaxError):
+                yield f"cell {number} is not Python ({tree.msg})."
+                return
+            lines += (own := text.split("\n"))
+            numbers += [number] * len(own)
+    messages = Checker(ast.parse("\n".join(lines)), builtins=_OF_IPYTHON).messages
+    named = set()
+    for message in sorted(messages, key=lambda message: message.lineno):
+        if isinstance(message, UndefinedName) and (name := message.message_args[0]) not in named:
+            named.add(name)
+            yield f"cell {numbers[message.lineno - 1]} uses {name}, which no cell above it defines."
+
+
+@lru_cache(maxsize=32)
+def _failing_checks(folder: Path, *contents: object) -> list[str]:
+    """It takes seconds, so it is repeated only for other `contents`."""
+    lesson, faults = Lesson(folder), []
+    definitions.cache_clear()
+    try:
+        answers = definitions(folder)
+    except Exception as error:  # Whatever the lecturer's code raises.
+        return [f"its setup and answers do not run ({error!r})."]
+    cure = f"Run `make reference LESSONS={lesson.name}`."
+    for exercise in lesson.exercises:
+        if not (path := lesson.records / f"{exercise.id}.json").exists():
+            faults.append(f"the check of {exercise.id} has not been recorded. {cure}")
+            continue
+        oracle = storage.loads(path.read_bytes())
+        try:
+            for call in (call for test in exercise.tests for call in test.check_calls):
+                with redirect_stdout(io.StringIO()):
+                    oracle.judge(answers[exercise.name], call.layers)
+        except CourseError as error:
+            faults.append(f"the solution of {exercise.id} fails its check ({error.summary}) {cure}")
+        faults += filter(None, [unjudged_decisions(lesson, exercise, oracle)])
+    return faults

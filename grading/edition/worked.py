@@ -1,0 +1,30 @@
+"""A lesson with its answers and mark schemes, and without its hidden tests."""
+
+import re
+
+import nbformat
+from nbformat import v4
+
+from grading.course import Lesson
+from grading.edition.student_copy import KERNEL
+from grading.errors import Refusal
+
+_DELIMITER = re.compile(r"^.*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
+_NOTICE = (
+    "**These are the worked answers.** To mark your own written answer, compare it with the mark "
+    "scheme below its question, and count only the points that you stated yourself."
+)
+
+
+def worked_copy(lesson: Lesson) -> str:
+    cells = [v4.new_markdown_cell(_NOTICE, id="worked-answers")]
+    for number, (cell, node) in enumerate(zip(lesson.cells, lesson.notebook.cells, strict=True)):
+        source = _DELIMITER.sub("", cell.visible_source).strip("\n")
+        if "hidden_check" in source:
+            raise Refusal(f"{lesson.path}: cell {number + 1} would show a hidden test.")
+        if cell.grade_id in lesson.question_ids:
+            source = f"**Mark scheme**\n\n{source}"
+        new = v4.new_code_cell if cell.kind == "code" else v4.new_markdown_cell
+        pictures = {"attachments": node.attachments} if "attachments" in node else {}
+        cells.append(new(source, id=cell.id or f"cell-{number}", **pictures))
+    return nbformat.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})) + "\n"

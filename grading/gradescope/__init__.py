@@ -1,0 +1,1 @@
+"""An autograder for Gradescope: the command that writes it, and what runs there."""

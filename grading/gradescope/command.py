@@ -1,0 +1,85 @@
+"""`bandit-grade gradescope`."""
+
+import argparse
+import io
+import json
+import zipfile
+from pathlib import Path
+
+from bandit_utils.guards.files import write_atomically
+from bandit_utils.notebook.catalog import lesson_called
+from grading.errors import Refusal
+from grading.workspace import Workspace, add_out_option
+
+SETTINGS = "autograder.json"
+_SCRIPTS = ("setup.sh", "run_autograder")
+_FROM_CHECKOUT = (
+    "pyproject.toml",
+    "LICENSE",
+    "course.toml",
+    "bandit_utils",
+    "grading",
+    "solutions",
+)
+
+
+def add_parser(subparsers: argparse._SubParsersAction) -> None:
+    parser = subparsers.add_parser(
+        "gradescope",
+        help="write an autograder for Gradescope",
+        description="Write the zip for one assignment. It uses the secret seed of --out, so that "
+        "`run` on Gradescope's export gives the same scores.",
+    )
+    parser.add_argument("zip", type=Path, metavar="ZIP")
+    parser.add_argument("--lesson", required=True, metavar="L")
+    parser.add_argument(
+        "--hidden",
+        choices=["after_published", "after_due_date", "visible"],
+        default="after_published",
+        help="when students see the hidden tests and their points (default: after_published)",
+    )
+    add_out_option(parser)
+    parser.add_argument(
+        "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
+    )
+    parser.set_defaults(handler=_write)
+
+
+def _write(args: argparse.Namespace) -> None:
+    from grading.course import Lesson  # Seconds of imports.
+    from grading.edition.contents import files_under
+    from grading.edition.soundness import faults_of
+    from grading.edition.student_copy import solution_notebooks
+
+    course, known = args.course.resolve(), solution_notebooks(args.course)
+    lesson = Lesson(course / "solutions" / lesson_called(args.lesson, known))
+    if faults := faults_of(lesson):
+        raise Refusal("\n  ".join(["Nothing was written, as the lesson is broken:", *faults]))
+    _refuse_place(args.zip.resolve(), course)
+    settings = {"lesson": lesson.name, "hidden": args.hidden}
+    files = {name: (course / "grading" / "gradescope" / name).read_bytes() for name in _SCRIPTS}
+    files = {name: script.replace(b"\r\n", b"\n") for name, script in files.items()}
+    files[SETTINGS] = json.dumps(settings).encode()
+    files["graded/secret-seed"] = Workspace(args.out).secret().encode()
+    for name in _FROM_CHECKOUT:
+        files |= files_under(course / name, name)
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = (0o100755 if name in _SCRIPTS else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    write_atomically(args.zip, buffer.getvalue(), mode=0o600)
+    points = sum(exercise.points for exercise in lesson.exercises)
+    print(f"Wrote {args.zip}. It holds the solutions and the seed, so keep it from students.")
+    print(f"On Gradescope, make a programming assignment with {points:g} autograder points,")
+    print("and upload the zip under Configure Autograder.")
+
+
+def _refuse_place(path: Path, course: Path) -> None:
+    is_shipped = any(path.is_relative_to(course / name) for name in (*_FROM_CHECKOUT, "notebooks"))
+    if is_shipped or any((folder / ".edition.json").exists() for folder in path.parents):
+        raise Refusal(f"Students would get {path}. Write the zip somewhere else.")
+    if path.exists():
+        names = zipfile.ZipFile(path).namelist() if zipfile.is_zipfile(path) else []
+        if SETTINGS not in names:
+            raise Refusal(f"{path} is there already, and is no autograder. Choose another name.")
