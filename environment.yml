@@ -5,16 +5,16 @@ dependencies:
   # Binder needs one version here: given a range, it falls back to an older Python.
   - python=3.12
   - pip
-  - ipykernel>=7.0,<8
-  - ipython>=9.6,<10
-  - ipywidgets>=8.1,<9
+  - ipykernel>=6.17,<8
+  - ipython>=7.34,<10
+  - ipywidgets>=7.7,<9
   - jupyterlab>=4.4,<5
-  - matplotlib-base>=3.11,<4
+  - matplotlib-base>=3.10,<4
   - nbformat>=5.10,<6
-  - numpy>=2.4,<3
-  - pillow>=12,<14
-  - scipy>=1.17,<2
-  - tqdm>=4.70,<5
+  - numpy>=2.1,<3
+  - pillow>=11.3,<14
+  - scipy>=1.16,<2
+  - tqdm>=4.67,<5
   # BEGIN STAFF ONLY: `bandit-grade release` leaves such regions out of the student edition.
   - hypothesis>=6.170,<7
   - nbval>=0.11,<0.12

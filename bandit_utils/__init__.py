@@ -4,11 +4,13 @@ Figures are in `bandit_utils.plots` and `bandit_utils.widgets`. Import those by 
 in matplotlib, which nothing here needs.
 """
 
+import sys
+
 from bandit_utils.bandits import BernoulliBandit
 from bandit_utils.checks import check
 from bandit_utils.choice import random_argmax
 from bandit_utils.divergence import bernoulli_kl
-from bandit_utils.errors import Unfinished
+from bandit_utils.errors import Unfinished, each_finished
 from bandit_utils.notebook.loading import load_answer
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import Solver
@@ -20,7 +22,13 @@ __all__ = [
     "Unfinished",
     "bernoulli_kl",
     "check",
+    "each_finished",
     "load_answer",
     "random_argmax",
     "simulate",
 ]
+
+if "ipykernel" in sys.modules:
+    from bandit_utils.notebook.reading_on import show_references_when_unfinished
+
+    show_references_when_unfinished()

@@ -1,6 +1,13 @@
 """What the course raises, worded for the student who has to act on it."""
 
+import textwrap
 import traceback
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+Entrant = TypeVar("Entrant")
+Outcome = TypeVar("Outcome")
+_WIDTH = 110  # Characters that fit beside JupyterLab's file list on a laptop.
 
 
 class CourseError(Exception):
@@ -25,7 +32,13 @@ class CourseError(Exception):
 
     def _render_traceback_(self) -> list[str]:
         """IPython shows these lines in place of the traceback."""
-        return str(self).splitlines()
+        # A notebook would break a long line in the middle of a word.
+        return [
+            piece
+            for line in str(self).splitlines()
+            for piece in textwrap.wrap(line, _WIDTH, break_long_words=False, break_on_hyphens=False)
+            or [""]
+        ]
 
 
 class BadArgument(CourseError, ValueError):
@@ -60,3 +73,20 @@ class Unfinished(CourseError, NotImplementedError):
 def unfinished_message(name: str) -> str:
     """The one line that an exercise without an answer shows."""
     return f"Not finished yet: in {name}, replace `raise Unfinished()` with your code and run it."
+
+
+def each_finished(
+    entrants: Mapping[str, Entrant], play: Callable[[Entrant], Outcome]
+) -> dict[str, Outcome]:
+    """`play(entrant)` for each label. One that is unfinished is left out, unless all are."""
+    outcomes, unfinished = {}, {}
+    for label, entrant in entrants.items():
+        try:
+            outcomes[label] = play(entrant)
+        except Unfinished as error:
+            unfinished[label] = error
+    for label, reason in unfinished.items():
+        if not outcomes:
+            raise reason
+        print(f"{label} is left out. {reason}")
+    return outcomes

@@ -1,7 +1,7 @@
 """Vets what an answer returns, and words what is wrong with it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -138,6 +138,17 @@ def as_numbers(name: str, returned: object, shape: tuple[int, ...]) -> Floats:
 
 def returned_none(name: str) -> str:
     return f"{name} returned None. Is a `return` missing?"
+
+
+def returning(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The same function, except that it says so if its `return` is missing."""
+
+    def vetted(*arguments: Any) -> Any:
+        if (result := function(*arguments)) is None:
+            raise AnswerError(returned_none("Your function"), mistake="no_return")
+        return result
+
+    return vetted
 
 
 def _array(name: str, returned: object, wanted: str) -> np.ndarray:

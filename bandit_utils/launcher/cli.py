@@ -6,8 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from bandit_utils.launcher.copying import copy_lessons
-from bandit_utils.notebook.catalog import installed_lessons
+from bandit_utils.errors import BadArgument
+from bandit_utils.launcher.copying import copy_lessons, start_afresh
+from bandit_utils.notebook.catalog import installed_lessons, lesson_called
 from bandit_utils.notebook.start_page import START_PAGE
 
 JUPYTER_SETTINGS = Path(__file__).with_name("jupyter")
@@ -20,6 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         "folder", nargs="?", default="my-course", metavar="DIR", help="default: my-course"
     )
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    parser.add_argument(
+        "--start-over", metavar="LESSON", help="replace it with a fresh copy, after a backup"
+    )
     parser.add_argument("--no-browser", action="store_true", help="only print the address to open")
     parser.add_argument("--port", type=int, help="default: the first free one from 8888")
     parser.add_argument("--ip", help="the address to listen on (default: localhost)")
@@ -31,6 +35,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         for line in copy_lessons(lessons, folder):
             print(line)
+        if args.start_over:
+            by_name = {lesson.name: lesson for lesson in lessons}
+            print(start_afresh(by_name[lesson_called(args.start_over, by_name)], folder))
+    except BadArgument as error:
+        parser.exit(2, f"bandit-course: {error}\n")
     except OSError as error:
         parser.exit(2, f"bandit-course: cannot use {folder} as a folder ({error.strerror}).\n")
     print(f"Your lessons are in {folder}.", flush=True)
@@ -42,8 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def _open_lab(folder: Path, options: list[str]) -> None:
     """The settings reach this one server through its environment, and change no file."""
-    settings = filter(None, [str(JUPYTER_SETTINGS), os.environ.get("JUPYTER_CONFIG_PATH")])
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(settings)
+    for name in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
+        os.environ[name] = os.pathsep.join(filter(None, [str(JUPYTER_SETTINGS), os.getenv(name)]))
     # A "python3" kernel of the user's own would not have the course installed.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     # So that `!pip` and terminals use the course's Python, as if its environment were activated.

@@ -1,40 +1,84 @@
 """Puts the lessons and the start page into a student's folder, and never overwrites their work."""
 
+import json
+import time
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
+from bandit_utils.errors import BadArgument
 from bandit_utils.guards.files import write_atomically
+from bandit_utils.launcher.merging import Changes, changes_in, what_changed
 from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, is_untouched
 from bandit_utils.notebook.start_page import START_PAGE, start_page
 
+BACKUPS = "backups"
 _BLANK_START_PAGE = Path(__file__).with_name(START_PAGE)
+# What reading a notebook of an unexpected form may raise.
+MALFORMED = (BadArgument, ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 def copy_lessons(lessons: Sequence[StudentCopy], folder: Path) -> Iterator[str]:
     """Bring `folder` up to date, yielding a line for each thing that the student should know."""
     folder.mkdir(parents=True, exist_ok=True)
+    news = []
     for lesson in lessons:
         try:
-            if news := _copy(lesson, folder / lesson.place):
-                yield news
+            if not (target := folder / lesson.place).exists() and not target.is_symlink():
+                write_atomically(target, lesson.text)
+                yield f"Added {lesson.place}."
+            elif line := _update(lesson, folder):
+                news += [] if is_untouched(target) else [line]
+                yield line
         except OSError as error:
             yield f"Could not copy {lesson.name}: {error.filename}: {error.strerror}."
-    page = folder / START_PAGE
-    current = page if page.exists() else _BLANK_START_PAGE
-    if text := start_page(lessons, current.read_bytes()):
+    write_start_page(lessons, folder, news)
+
+
+def write_start_page(lessons: Sequence[StudentCopy], folder: Path, news: Sequence[str]) -> None:
+    page, blank = folder / START_PAGE, _BLANK_START_PAGE.read_bytes()
+    dated = [f"{time.strftime('%d %B %Y')}: {line}" for line in news]
+    if text := start_page(lessons, blank, page.read_bytes() if page.exists() else None, dated):
         write_atomically(page, text)
 
 
-def _copy(lesson: StudentCopy, target: Path) -> str | None:
-    if not target.exists() and not target.is_symlink():
-        write_atomically(target, lesson.text)
-        return f"Added {lesson.place}."
-    if handed_out_as(target.read_bytes()) in (handed_out_as(lesson.text), None):
+def start_afresh(lesson: StudentCopy, folder: Path) -> str:
+    target, kept = folder / lesson.place, ""
+    if target.exists() and not is_untouched(target):
+        kept = f" Your earlier work is in {back_up(target.name, target.read_bytes(), folder)}."
+    write_atomically(target, lesson.text)
+    return f"{lesson.place} is as new.{kept}"
+
+
+def back_up(name: str, data: bytes, folder: Path) -> str:
+    """Keep the data, unless it is kept already, and return its place in the folder."""
+    stem, suffix = Path(name).stem, Path(name).suffix
+    for number in count(1):
+        path = folder / BACKUPS / f"{stem}-{number}{suffix}"
+        if not path.exists():
+            write_atomically(path, data)
+        if path.read_bytes() == data:
+            break
+    return f"{BACKUPS}/{path.name}"
+
+
+def revision_note(changes: Changes) -> str:
+    where = what_changed(changes)
+    return f"{changes.lesson.name} has been revised" + (f" ({where})." if where else ".")
+
+
+def _update(lesson: StudentCopy, folder: Path) -> str | None:
+    data = (target := folder / lesson.place).read_bytes()
+    if handed_out_as(data) in (handed_out_as(lesson.text), None):
         return None
+    try:
+        changes = changes_in(json.loads(data), lesson)
+        text = changes.text()
+    except MALFORMED:
+        return f"{lesson.place} is damaged, so it was left as it is, though the lesson is revised."
     if is_untouched(target):
         write_atomically(target, lesson.text)
-        return f"Updated {lesson.place}, which you had not begun."
-    return (
-        f"Kept your {lesson.place}, though the lesson has been revised. For the new version, "
-        "rename your notebook, run this command again, and copy your answers over."
-    )
+        return f"{revision_note(changes)} You had not begun it."
+    backup = back_up(target.name, data, folder)
+    write_atomically(target, text)
+    return f"{revision_note(changes)} Your work is in place, and the old notebook is {backup}."

@@ -1,27 +1,27 @@
-"""The start page's two commands: see which exercises pass, and pack the work for handing in."""
+"""The start page's commands: see which exercises pass, hand in, restore, and start over."""
 
-import io
 import time
-import zipfile
 from collections.abc import Sequence
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 from IPython.display import HTML, DisplayHandle, display
 
-from bandit_utils.errors import BadArgument, CourseError, Unfinished
-from bandit_utils.guards.files import write_atomically
-from bandit_utils.launcher.saving import save_open_notebooks
+from bandit_utils.errors import AnswerError, BadArgument, CourseError, Unfinished
+from bandit_utils.guards.crashes import CRASHED
+from bandit_utils.launcher.copying import start_afresh
+from bandit_utils.launcher.packing import ARCHIVE, pack
+from bandit_utils.launcher.restoring import Restoration
+from bandit_utils.launcher.saving import reload_open_notebooks, save_open_notebooks
 from bandit_utils.launcher.work import Work, find_work
 from bandit_utils.notebook.answers import Finding
 from bandit_utils.notebook.catalog import installed_lessons, lesson_called
 from bandit_utils.notebook.loading import SavedNotebook
-from bandit_utils.notebook.side_files import files_beside
 
-ARCHIVE = "hand-in.zip"
 _UNSAVED = (
     "<p><b>Your open notebooks could not be saved from here.</b> This goes by what is on disk. "
-    "If you have typed anything since, save each notebook and run this cell again.</p>"
+    "If you have typed anything since, in any tab, save each notebook and run this cell again.</p>"
 )
 
 
@@ -35,22 +35,49 @@ def hand_in(*lessons: int | str) -> None:
     begun = _review(lessons)
     if not begun:
         raise BadArgument("Nothing was packed: there is no saved work on these lessons yet.")
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for work in begun:
-            _pack(work, archive)
-    write_atomically(Path(ARCHIVE), data.getvalue())
-    names = escape(", ".join(work.lesson.name for work in begun))
+    names = [work.lesson.name for work in begun]
+    pack(begun, Path(), names if lessons else [])
     link = f'<a href="{ARCHIVE}" download="{ARCHIVE}">Download {ARCHIVE}</a>'
-    display(HTML(f"<p>Packed {names}. <b>{link}</b>, and upload it where your course asks.</p>"))
+    display(
+        HTML(
+            f"<p>Packed {escape(', '.join(names))} on {_when(time.time())}. <b>{link}</b>, and "
+            "upload it where your course asks. If you have worked since, run this cell again.</p>"
+        )
+    )
 
 
-def _pack(work: Work, archive: zipfile.ZipFile) -> None:
-    """A lesson with files of its own gets a folder, since two may each have a helpers.py."""
-    files = files_beside(work.path, work.cells)
-    archive.write(work.path, work.lesson.place if files else f"{work.lesson.name}.ipynb")
-    for name in files:
-        archive.write(work.path.parent / name, f"{work.lesson.name}/{name}")
+def restore(archive: str | Path | None = None) -> None:
+    """Bring back the work in a zip, by default the hand-in.zip that was uploaded last."""
+    uploads = sorted(Path().glob("**/hand-in*.zip"), key=lambda path: path.stat().st_mtime)
+    if (
+        not (path := Path(archive) if archive else uploads[-1] if uploads else None)
+        or not path.is_file()
+    ):
+        raise BadArgument(
+            f"There is no {archive or ARCHIVE} here. Upload it, with the arrow above the file list."
+        )
+    is_saved = save_open_notebooks()
+    restoration = Restoration(installed_lessons(), Path())
+    restoration.take(path)
+    _tell(restoration.lines, is_saved)
+
+
+def start_over(lesson: int | str) -> None:
+    """Replace a lesson with a fresh copy. Your work on it is kept in backups/."""
+    lessons = {each.name: each for each in installed_lessons()}
+    chosen = lessons[lesson_called(lesson, lessons)]
+    is_saved = save_open_notebooks()
+    _tell([start_afresh(chosen, Path())], is_saved)
+
+
+def _tell(lines: Sequence[str], can_reload: bool) -> None:
+    print(*lines, sep="\n")
+    if not (can_reload and reload_open_notebooks()):
+        print("If such a notebook is open, close it without saving, and open it again.")
+
+
+def _when(moment: float) -> str:
+    return time.strftime("%d %b, %H:%M %Z", time.localtime(moment))
 
 
 def _review(wanted: Sequence[int | str]) -> list[Work]:
@@ -69,11 +96,13 @@ def _review(wanted: Sequence[int | str]) -> list[Work]:
         if names and lesson.name not in names:
             continue
         if copies := found.get(lesson.name):
-            view.update(_table(notes, [*rows, _row("td", lesson.name, "", "", "Checking…")]))
+            view.update(
+                _table(notes, [*rows, _row("td", escape(lesson.name), "", "", "Checking…")])
+            )
             rows.append(_lesson_row(copies, SavedNotebook.at(copies[0].path).findings()))
             begun.append(copies[0])
         else:
-            rows.append(_row("td", lesson.name, "", "", "Not begun."))
+            rows.append(_row("td", _link(lesson.name, lesson.place), "", "", "Not begun."))
     view.update(_table(notes, rows))
     return begun
 
@@ -84,6 +113,12 @@ def _lesson_row(copies: Sequence[Work], findings: Sequence[Finding]) -> str:
         match next(filter(None, finding.outcomes), None):
             case Unfinished():
                 unfinished.append(finding.exercise.name)
+            case AnswerError(summary=summary, detail=detail) if summary == CRASHED:
+                lines.append(
+                    " ".join([f"{finding.exercise.name}: {summary}", *detail.splitlines()[:2]])[
+                        :400
+                    ]
+                )
             case CourseError(summary=summary):
                 lines.append(f"{finding.exercise.name}: {summary}")
             case Exception() as fault:
@@ -94,26 +129,30 @@ def _lesson_row(copies: Sequence[Work], findings: Sequence[Finding]) -> str:
         lines.append("A written question has no answer.")
     lines = lines or ["Nothing."]
     if len(copies) > 1:
-        others = ", ".join(str(copy.path) for copy in copies[1:])
-        lines.append(f"This is {work.path}, the latest with the most answers. Left out: {others}.")
+        others = ", ".join(f"{copy.path} ({copy.answers})" for copy in copies[1:])
+        lines.append(f"This is {work.path}, with {work.answers} answered. Left out: {others}.")
     if work.path != Path(work.lesson.place):
         lines.append(f"Later lessons look for {work.lesson.place}, but your work is {work.path}.")
-    saved = time.strftime("%d %b, %H:%M %Z", time.localtime(work.path.stat().st_mtime))
+    saved = _when(work.path.stat().st_mtime)
     return _row(
         "td",
-        f"{work.lesson.name}\nsaved {saved}",
+        f"{_link(work.lesson.name, work.path.as_posix())}\nsaved {saved}",
         f"{sum(finding.passes for finding in findings)} of {len(findings)}",
         f"{work.written} of {len(work.lesson.questions)}",
         "\n".join(lines),
     )
 
 
-def _row(tag: str, *texts: str) -> str:
-    """All but the last column stay as narrow as their text."""
-    wraps = ["pre"] * (len(texts) - 1) + ["pre-line"]
+def _link(text: str, path: str) -> str:
+    return f'<a href="{quote(path)}">{escape(text)}</a>'
+
+
+def _row(tag: str, first: str, *texts: str) -> str:
+    """`first` is HTML. All but the last column stay as narrow as their text."""
+    wraps = ["pre"] * len(texts) + ["pre-line"]
     cells = (
-        f'<{tag} style="text-align: left; white-space: {wrap}">{escape(text)}</{tag}>'
-        for wrap, text in zip(wraps, texts, strict=True)
+        f'<{tag} style="text-align: left; white-space: {wrap}">{html}</{tag}>'
+        for wrap, html in zip(wraps, [first, *map(escape, texts)], strict=True)
     )
     return f"<tr>{''.join(cells)}</tr>"
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bandit_utils.errors import BadArgument
+from bandit_utils.launcher.copying import BACKUPS
 from bandit_utils.notebook.catalog import TEXT_STUB, StudentCopy, is_untouched, lesson_of
 from bandit_utils.notebook.cells import Cell, read_cells
 
@@ -45,7 +46,8 @@ def find_work(
 ) -> tuple[dict[str, list[Work]], list[Path]]:
     """Each begun lesson's notebooks, and the notebooks that cannot be read.
 
-    Of several notebooks for one lesson, the first has the most answers, or else was saved last.
+    The first for a lesson is the one in its own place. If that is not begun, it is the one with the
+    most answers, or else the one saved last.
     """
     found, unreadable = defaultdict(list), []
     for path in _notebooks(folder):
@@ -59,11 +61,12 @@ def find_work(
             found[lesson.name].append(Work(lesson, path, cells))
     for copies in found.values():
         copies.sort(key=lambda work: (work.answers, work.path.stat().st_mtime), reverse=True)
+        copies.sort(key=lambda work: work.path != folder / work.lesson.place)
     return dict(found), unreadable
 
 
 def _notebooks(folder: Path) -> Iterator[Path]:
     for parent, children, files in os.walk(folder):
-        children[:] = sorted(name for name in children if not name.startswith("."))
+        children[:] = sorted(name for name in children if name[0] != "." and name != BACKUPS)
         names = sorted(name for name in files if name.endswith(".ipynb") and name[0] != ".")
         yield from (Path(parent, name) for name in names)

@@ -77,7 +77,7 @@ def lesson_notebooks(folder: Path) -> dict[str, Path]:
 
 def escaped(text: str) -> str:
     """Markdown that shows the text as it is."""
-    return re.sub(r"([\\`*_\[\]<>|$&#~])", lambda match: f"&#{ord(match[1])};", text)
+    return re.sub(r"([\\`*\[\]<>|$&#~]|\b_|_\b)", lambda match: f"&#{ord(match[1])};", text)
 
 
 def number_of(lesson: str) -> str:

@@ -1,6 +1,5 @@
 """What each demonstration shows with the reference answers, as `make reference` recorded it."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -19,11 +18,6 @@ class Output:
 
 
 Showings = Mapping[str, list[Output]]  # By the key of the cell.
-
-
-def key_of(source: str) -> str:
-    """Spaces and blank lines, which editors change, make no difference to it."""
-    return hashlib.sha256("".join(source.split()).encode()).hexdigest()[:10]
 
 
 def read_showings(folder: Path, keys: Iterable[str]) -> Showings:

@@ -5,35 +5,54 @@ import re
 from collections.abc import Callable, Sequence
 
 from bandit_utils.notebook.catalog import StudentCopy, escaped, number_of
+from bandit_utils.notebook.installing import install_cell
+from bandit_utils.notebook.revisions import key_of, version_1_keys
 
 START_PAGE = "start.ipynb"
 _TITLE_CELL, _TABLE_CELL = "welcome", "table-of-lessons"
+_NEWS_CELL, _NEWS = "news", "## What has changed\n\n"
 _TITLE = "Exploration and multi-armed bandits"
 
 
-def start_page(lessons: Sequence[StudentCopy], current: bytes) -> str | None:
+def start_page(
+    lessons: Sequence[StudentCopy],
+    blank: bytes,
+    current: bytes | None = None,
+    news: Sequence[str] = (),
+) -> str | None:
     """The page's new text, or None if the `current` one should stay as it is.
 
-    Only the title and the table are replaced, as the student may have added notes of their own.
+    The student may have added notes of their own, so what they have edited is never replaced.
     """
     try:
-        page = json.loads(current)
+        page = json.loads(blank if current is None else current)
         cells = {cell.get("id"): cell for cell in page["cells"]}
-        texts = {
-            id: "".join(cells[id]["source"]) for id in (_TITLE_CELL, _TABLE_CELL) if id in cells
-        }
+        texts = {id: "".join(cell["source"]) for id, cell in cells.items()}
+        before, place = json.dumps(page), page["cells"].index(cells[_TABLE_CELL])
     except (ValueError, LookupError, TypeError, AttributeError):
         return None
+    own = json.loads(blank)["cells"]
+    for cell in [*own[:3], install_cell(), *own[3:]]:
+        if cell["id"] not in cells:
+            page["cells"].insert(place := place + 1, cell)
+            continue
+        place = page["cells"].index(cells[cell["id"]])
+        if key_of(texts[cell["id"]]) in version_1_keys("others"):
+            cells[cell["id"]]["source"] = cell["source"]
+    if news and _NEWS_CELL not in cells:
+        cells[_NEWS_CELL] = {"cell_type": "markdown", "id": _NEWS_CELL, "metadata": {}}
+        page["cells"].insert(page["cells"].index(cells[_TABLE_CELL]) + 1, cells[_NEWS_CELL])
     heading = f"# {escaped(course_title(lessons))}"
+    earlier = texts.get(_NEWS_CELL, "").removeprefix(_NEWS)
     new = {
         _TITLE_CELL: re.sub(r"\A# .*", lambda _: heading, texts.get(_TITLE_CELL, "")),
         _TABLE_CELL: overview(lessons, lambda lesson: lesson.place),
+        _NEWS_CELL: _NEWS + "".join(f"- {escaped(line)}\n" for line in news) + earlier,
     }
-    if not (changed := [id for id in texts if texts[id] != new[id]]):
-        return None
-    for id in changed:
-        cells[id]["source"] = new[id].splitlines(keepends=True)
-    return json.dumps(page, indent=1) + "\n"
+    for id in (id for id in new if id in cells and texts.get(id) != new[id]):
+        if news or id != _NEWS_CELL:
+            cells[id]["source"] = new[id].splitlines(keepends=True)
+    return None if current and json.dumps(page) == before else json.dumps(page, indent=1) + "\n"
 
 
 def course_title(lessons: Sequence[StudentCopy]) -> str:

@@ -1,5 +1,6 @@
 """Lesson 7's figures. Each says whether it is live or recorded."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -11,7 +12,7 @@ from bandit_utils.plots.curves import BANDS, curves
 from bandit_utils.plots.style import BLACK, GREY, caption, legend_beside, line_styles, new_axes
 from bandit_utils.roulette import FAIR, LEAVE, N_ACTIONS, ROUNDS, Experiment, Wheel
 from bandit_utils.roulette.experiment import tenth
-from bandit_utils.roulette.records import records
+from bandit_utils.roulette.records import Record, records
 
 # How each recorded policy is labelled. {} takes its parameter.
 LABELS = {
@@ -81,7 +82,36 @@ def case_study(label: str, experiment: Experiment, run: int | None = None) -> No
 
     spread(runs, label, experiment)
     runs.plot(means[run], _jitter(len(means))[run], "o", ms=10, mfc="none", color=BLACK)
-    caption(runs, f"All runs: {experiment.found_zero.sum()} of {len(means)} end on 0")
+    caption(runs, "All runs")
+    error = means.std(ddof=min(1, len(means) - 1)) / len(means) ** 0.5
+    found = experiment.found_zero.mean()
+    lines = [_in_words("Yours", means.mean(), error, found, len(means), experiment.n_games)]
+    if record := _record_of(label, experiment):
+        runs.plot(
+            record.runs, _jitter(len(record.runs)) - 1, "o", ms=3, alpha=0.4, mew=0, color=GREY
+        )
+        runs.set_yticks([-1, 0], ["Recorded", "Yours"], rotation=90, va="center")
+        runs.set_ylim(bottom=-1.45)
+        facts = record.mean, record.se, record.found_zero, record.replications
+        lines.append(_in_words("Recorded", *facts, n_games=10_000))
+    games.figure.supxlabel("\n".join(lines), fontsize=10)
+
+
+def _record_of(label: str, experiment: Experiment) -> Record | None:
+    """The recorded policy that has this label, if the wheel is the same too."""
+    if not np.array_equal(experiment.wheel.p_zero, Wheel().p_zero):
+        return None
+    plain = re.sub(r"(?<=\d),", "", label)
+    return next((x for x in records() if LABELS[x.policy].format(x.parameter) == plain), None)
+
+
+def _in_words(
+    whose: str, mean: float, error: float, found: float, n_runs: int, n_games: int
+) -> str:
+    return (
+        f"{whose}: {mean:.2f} ± {error:.2f} dollars a game (standard error), and {found:.0%} of "
+        f"{n_runs:,} runs of {n_games:,} games found the cheat."
+    )
 
 
 def spread(ax: Axes, label: str, experiment: Experiment) -> None:

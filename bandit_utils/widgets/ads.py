@@ -10,6 +10,7 @@ from matplotlib.colors import LogNorm
 
 from bandit_utils.ads import FOUR_ADS, AdBandit, Log, simulate_with_log
 from bandit_utils.guards.arrays import Floats
+from bandit_utils.guards.returns import returning
 from bandit_utils.plots.ads import (
     AGES,
     INCOMES,
@@ -41,7 +42,9 @@ def width_map(prediction_widths: Callable[[Floats, Floats], Floats]) -> Live:
         ages, incomes = np.random.default_rng(0).uniform(*AUDIENCES[audience], (n, 2)).T
         seen = FOUR_ADS.features(ages, incomes)
         inverse = np.linalg.inv(np.eye(3) + seen.T @ seen).astype(float)
-        widths = np.reshape(prediction_widths(inverse, grid.reshape(-1, 3).copy()), grid.shape[:2])
+        widths = np.reshape(
+            returning(prediction_widths)(inverse, grid.reshape(-1, 3).copy()), grid.shape[:2]
+        )
         image = ax.imshow(widths, "YlOrBr", LogNorm(0.03, 2), extent=SQUARE, origin="lower")
         if len(ax.figure.axes) == 1:
             bar = ax.figure.colorbar(image, ax=ax, label="Width", ticks=[0.03, 0.1, 0.3, 1])

@@ -9,15 +9,18 @@ from matplotlib.axes import Axes
 from bandit_utils import plots
 from bandit_utils.bandits import BernoulliBandit
 from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.returns import returning
 from bandit_utils.plots.beliefs import beliefs
 from bandit_utils.plots.style import BLACK, GREEN, GREY, caption, legend_beside
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory
 from bandit_utils.solvers.guarded import GuardedSolver
 from bandit_utils.widgets.live import Live, slider
+from bandit_utils.widgets.tuning import hold_still
 
 PRIORS = {"Flat": (1, 1), "Good": (14, 6), "Wrong": (4, 16)}
 PULLS = [0, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000]
+STRENGTHS = [2, 5, 10, 20, 50, 100]
 COPIES = 2000
 
 
@@ -28,7 +31,9 @@ def three_believers(
     rewards = (np.random.default_rng(3).random(PULLS[-1]) < mean).astype(float)
 
     def draw(ax: Axes, n: int) -> str:
-        found = {name: posterior(rewards[:n].copy(), *prior) for name, prior in PRIORS.items()}
+        found = {
+            name: returning(posterior)(rewards[:n].copy(), *prior) for name, prior in PRIORS.items()
+        }
         ax.axvline(mean, color=BLACK, linestyle="--", label="True mean")
         beliefs({f"{name} prior": belief for name, belief in found.items()}, ax)
         listed = ", ".join(f"{name.lower()} Beta({a:g}, {b:g})" for name, (a, b) in found.items())
@@ -53,10 +58,11 @@ def prior_strength(make_solver: SolverFactory, bandit: BernoulliBandit) -> Live:
     def draw(ax: Axes, strength: int) -> str:
         results = {label: play(d, strength * abs(d)) for label, d in guesses.items()}
         plots.regret(results, ax=ax)
+        hold_still(ax, [play(0, 0), play(-1, STRENGTHS[-1])])
         means = (f"{label.lower()} {r.final_regret.mean():.1f}" for label, r in results.items())
         return f"Mean regret: {', '.join(means)}."
 
-    return Live(draw, {"strength": slider("Imagined pulls", [2, 5, 10, 20, 50, 100], start=10)})
+    return Live(draw, {"strength": slider("Imagined pulls", STRENGTHS, start=10)})
 
 
 def probability_matching(
@@ -82,7 +88,7 @@ def probability_matching(
         beta, alpha = 1 + losses_and_wins
         beliefs({f"Arm {arm}": (alpha[arm], beta[arm]) for arm in arms}, left)
         shares = np.bincount(copies.select(), minlength=len(arms)) / COPIES
-        chances = chance_best(alpha, beta)
+        chances = returning(chance_best)(alpha, beta)
         right.bar(arms - 0.2, chances, 0.4, color=GREY, label="Chance of\nbeing best")
         right.bar(arms + 0.2, shares, 0.4, color=GREEN, label="Share that\npull it next")
         right.set(xlabel="Arm", ylabel="Probability", xticks=arms, ylim=(0, 1))

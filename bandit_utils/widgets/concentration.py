@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.special import bdtrc
 
+from bandit_utils.guards.returns import returning
 from bandit_utils.plots.concentration import shares, tails
 from bandit_utils.plots.style import BLACK, RED, TEAL, caption, legend_beside
 from bandit_utils.widgets.live import Live, slider
@@ -19,7 +20,7 @@ def coin_tails(hoeffding_bound: Callable[..., float]) -> Live:
 
     def draw(ax: Axes, mean: float, n: int) -> str:
         extra = np.arange(n // 5 + 1)
-        bound = [hoeffding_bound(n, k / n, 0, 1) for k in extra.tolist()]
+        bound = [returning(hoeffding_bound)(n, k / n, 0, 1) for k in extra.tolist()]
         exact = bdtrc(round(n * mean) + extra - 1, n, mean)
         tails(extra / n, bound, exact, "Error u of the sample mean", ax)
         return f"At u = 0.2 the bound is {bound[-1]:.2g}, and the exact chance {exact[-1]:.2g}."
@@ -37,7 +38,7 @@ def many_intervals(half_width: Callable[..., float], coverage: Callable[..., flo
     def draw(ax: Axes, n: int, p: float) -> str:
         rewards = np.random.default_rng(n).integers(2, size=(RUNS, n)).astype(float)
         runs, estimates = np.arange(1, SHOWN + 1), rewards[:SHOWN].mean(axis=1)
-        width = half_width(n, p, 0, 1)
+        width = returning(half_width)(n, p, 0, 1)
         low, high = estimates - width, estimates + width
         missed = (low > 0.5) | (high < 0.5)
         for these, colour, thickness, label in (
@@ -50,8 +51,9 @@ def many_intervals(half_width: Callable[..., float], coverage: Callable[..., flo
         ax.set(xlabel="Run", ylabel="Mean reward", ylim=(0, 1))
         caption(ax, f"The intervals of the first {SHOWN} runs.")
         legend_beside(ax)
+        covered = returning(coverage)(rewards, 0.5, width)
         return (
-            f"U = {width:.3f}. Of {RUNS:,} intervals, {coverage(rewards, 0.5, width):.1%} cover "
+            f"U = {width:.3f}. Of {RUNS:,} intervals, {covered:.1%} cover "
             f"the true mean. Hoeffding promises a chance of at least {1 - p:.0%}."
         )
 
@@ -68,9 +70,9 @@ def lottery_coverage(half_width: Callable[..., float], coverage: Callable[..., f
 
     def draw(ax: Axes, high: int) -> str:
         rewards = PRIZE * (np.random.default_rng(0).random((RUNS, pulls[-1])) < CHANCE)
-        widths = [half_width(n, 0.05, 0, high) for n in pulls]
+        widths = [returning(half_width)(n, 0.05, 0, high) for n in pulls]
         covered = [
-            coverage(rewards[:, :n].astype(float), PRIZE * CHANCE, width)
+            returning(coverage)(rewards[:, :n].astype(float), PRIZE * CHANCE, width)
             for n, width in zip(pulls, widths, strict=True)
         ]
         shares(pulls, {"Hoeffding": covered}, RUNS, "Coverage", 0.95, ax)

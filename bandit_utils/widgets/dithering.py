@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from bandit_utils.drifting import DriftingBandit
 from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.returns import returning
 from bandit_utils.plots.style import BLACK, COLOURS, GREY, ORANGE, caption, legend_beside
 from bandit_utils.widgets.live import Live, slider
 
@@ -23,7 +24,7 @@ def temperature_dial(
 
     def draw(ax: Axes, temperature: float, cents: bool) -> str:
         values = np.array(estimates, dtype=float) * (100 if cents else 1)
-        chances = probabilities(np.array([values]), temperature)[0]
+        chances = returning(probabilities)(np.array([values]), temperature)[0]
         bars = ax.bar(range(len(values)), chances, 0.6, color=COLOURS["boltzmann"])
         ax.bar_label(bars, fmt="{:.1%}", padding=2)
         ax.set_xticks(range(len(values)), [f"{value:g}" for value in values])
@@ -48,7 +49,7 @@ def track_one_arm(update: Callable[[Floats, Ints, Floats, float], Floats], seed:
     def draw(ax: Axes, alpha: float) -> str:
         estimates, tracked = np.zeros((TRACKED_RUNS, 1)), np.empty_like(rewards)
         for i, reward in enumerate(rewards):
-            estimates = update(estimates, actions.copy(), reward.copy(), alpha)
+            estimates = returning(update)(estimates, actions.copy(), reward.copy(), alpha)
             tracked[i] = estimates[:, 0]
         ax.plot(steps, tracked[:, 0], color=ORANGE, linewidth=1, label="Constant step")
         ax.plot(steps, truth[:, 0], color=BLACK, label="True mean")

@@ -17,8 +17,10 @@ from bandit_utils.errors import BadArgument, CourseError
 from bandit_utils.guards.crashes import explain
 from bandit_utils.guards.limits import cpu_limit, few_lines_of_output
 from bandit_utils.plots.style import figure_options, new_axes
+from bandit_utils.widgets.staleness import Ingredients
 
 CPU_SECONDS = 60
+_ADVICE = "After changing your answer, run its cell and then this one."
 
 
 def slider(label: str, values: Sequence[Any], start: Any = None) -> ipywidgets.SelectionSlider:
@@ -43,7 +45,7 @@ class Live(ipywidgets.VBox):
     as a line of text. Buttons among the controls are only displayed: have them call `redraw`.
 
     The figure and its axes are kept between calls, which is much faster than making new ones.
-    The layout is fixed by the first picture, so leave room there for the longest labels.
+    The layout stays as it is for as long as every label fits.
     `steady` promises that labels and legends never change. They are then painted once for each
     range of the axes, which saves most of the drawing time.
     """
@@ -61,6 +63,7 @@ class Live(ipywidgets.VBox):
         self.canvas = FigureCanvasAgg(self.figure)
         self.panels = new_axes(panels, self.figure)
         self.error: CourseError | None = None
+        self._ingredients = Ingredients()
         self.message = ipywidgets.HTML()
         self.picture = ipywidgets.Image(
             layout={"max_width": "100%", "align_self": "flex-start", "margin": "0"}
@@ -71,17 +74,25 @@ class Live(ipywidgets.VBox):
             control.observe(self.redraw, "value")
         self.redraw()
 
+    def __repr__(self) -> str:
+        """An editor shows this where it has no running widget."""
+        return "Run this cell to draw its widget."
+
     def redraw(self, _change: object = None) -> None:
         values = {key: c.value for key, c in self.controls.items() if c.has_trait("value")}
         self._wipe()
+        changed = self._ingredients.changed()
         try:
+            if changed:
+                raise CourseError(f"This was drawn with an earlier {' and '.join(changed)}.")
             with few_lines_of_output(), cpu_limit(CPU_SECONDS), np.errstate(all="ignore"):
                 text = self.draw(*self.panels, **values) or ""
             self.picture.value = self._render()
             self.error = None
         except Exception as error:
             self.error = error if isinstance(error, CourseError) else explain(error)
-            text = f"{self.error}\nAfter changing your answer, run its cell and then this one."
+            advice = "Run this cell again." if changed else _ADVICE
+            text = f"{self.error}\n{advice}"
         self.picture.layout.display = "none" if self.error else None
         colour = "var(--jp-error-color1)" if self.error else "inherit"
         style = f"white-space: pre-wrap; line-height: 1.4; color: {colour}"
@@ -99,12 +110,19 @@ class Live(ipywidgets.VBox):
         if self.steady:
             self._paint_on_backdrop()
         else:
-            self.canvas.draw()
-        self.figure.set_layout_engine("none")
+            self._draw_whole()
         png = io.BytesIO()
         pixels = Image.fromarray(np.asarray(self.canvas.buffer_rgba())).convert("RGB")
         pixels.save(png, "png", compress_level=1)
         return png.getvalue()
+
+    def _draw_whole(self) -> None:
+        self.canvas.draw()
+        used, room = self.figure.get_tightbbox(), self.figure.bbox_inches
+        if not all(room.contains(*corner) for corner in used.corners()):
+            self.figure.set_layout_engine("constrained")
+            self.canvas.draw()
+        self.figure.set_layout_engine("none")
 
     def _paint_on_backdrop(self) -> None:
         marks = [mark for ax in self.panels for mark in _marks(ax)]
@@ -112,7 +130,7 @@ class Live(ipywidgets.VBox):
         if ranges != self._backdrop[0]:
             for mark in marks:
                 mark.set_animated(True)  # Which leaves it out of the next drawing.
-            self.canvas.draw()
+            self._draw_whole()
             self._backdrop = ranges, self.canvas.copy_from_bbox(self.figure.bbox)
         self.canvas.restore_region(self._backdrop[1])
         for mark in sorted(marks, key=Artist.get_zorder):

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from bandit_utils.bandits import BernoulliBandit
 from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.returns import returning
 from bandit_utils.plots.style import BLACK, BLUE, ORANGE, caption, legend_beside
 from bandit_utils.simulation import simulate
 from bandit_utils.solvers import SolverFactory
@@ -44,7 +45,7 @@ def step_through(
         actions, rewards = run()
         counts = np.bincount(actions[: t - 1], minlength=len(arms)).astype(float)
         estimates = np.bincount(actions[: t - 1], rewards[: t - 1], len(arms)) / counts.clip(1)
-        upper = np.minimum(bounds(estimates.copy(), counts.copy(), t), TOP)
+        upper = np.minimum(returning(bounds)(estimates.copy(), counts.copy(), t), TOP)
         chosen = arms == actions[t - 1]
         for these, colour, label in (~chosen, BLUE, "Bonus"), (chosen, ORANGE, "Pulled next"):
             bonus = (upper - estimates)[these]

@@ -87,6 +87,11 @@ def tune_policy(
         experiment = play(p_zero, value)
         means = experiment.mean_profits
         spread(ax, label, experiment)
+        # One axis serves every wheel, and is linear where most of the runs are.
+        ax.set_xscale("symlog", linthresh=30, linscale=2)
+        ax.set_xticks([-100, -30, -20, -10, 0, 10, 20, 30, 100, 300])
+        ax.xaxis.set_major_formatter("{x:g}")
+        ax.set(xlim=(-100, 350), xlabel="A run's mean profit (dollars a game, log scale past ±30)")
         caption(ax, f"{label}. Live: a dot for each of {n_runs} runs of {n_games} games.")
         return (
             f"Mean profit: {means.mean():.2f} ± {means.std() / n_runs**0.5:.2f} dollars a game "

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import cache, partial
 
-import numpy as np
 from matplotlib.axes import Axes
 
 from bandit_utils import plots
@@ -34,13 +33,16 @@ def tune(
         result, first = play(value), play(start)
         guides = {f"{parameter} = {start:.3g}": (first.steps, first.regret.mean(axis=1))}
         plots.regret({f"{label}, your {parameter}": result}, guides=guides, ax=ax)
-        # The axis doubles when it must and otherwise stands still, so the eye can compare curves.
-        usual = max(1.25 * first.final_regret.mean(), 1)
-        top = usual * 2 ** np.ceil(np.log2(max(ax.dataLim.y1 / usual, 1)))
-        ax.set_ylim(-0.03 * top, top)
+        hold_still(ax, [first, play(values[0]), play(values[-1])])
         return (
             f"With {parameter} = {value:.3g}, mean regret is {result.final_regret.mean():.1f}. "
             f"The worst of the {n_runs} runs has {result.final_regret.max():.1f}."
         )
 
     return Live(draw, {"value": slider(parameter, values, start)}, steady=True)
+
+
+def hold_still(ax: Axes, extremes: Sequence[Result]) -> None:
+    """Make room for the worst of these, so that the axis need not move with a slider."""
+    top = max(1, *(1.15 * result.final_regret.mean() for result in extremes))
+    ax.set_ylim(-0.03 * top, top)

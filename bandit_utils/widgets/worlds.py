@@ -6,6 +6,7 @@ from functools import cache
 from matplotlib.axes import Axes
 
 from bandit_utils.deep.journeys import STEPS, Journeys, summary
+from bandit_utils.errors import Unfinished
 from bandit_utils.plots.style import caption
 from bandit_utils.plots.worlds import arrivals, draw_trail, draw_visits
 from bandit_utils.widgets.live import Live, slider
@@ -15,13 +16,22 @@ def replay(explorers: Mapping[str, Callable[[], Journeys]]) -> Live:
     """The first run of each explorer, side by side, with the steps of the current episode."""
 
     @cache
-    def play(label: str) -> Journeys:
-        return explorers[label]()
+    def play(label: str) -> Journeys | Unfinished:
+        try:
+            return explorers[label]()
+        except Unfinished as reason:
+            return reason
 
     def draw(*panels: Axes, step: int) -> str:
+        reasons = [x for x in map(play, explorers) if isinstance(x, Unfinished)]
+        if len(reasons) == len(explorers):
+            raise reasons[0]
         lines = []
         for ax, label in zip(panels, explorers, strict=True):
-            journeys = play(label)
+            if isinstance(journeys := play(label), Unfinished):
+                ax.set_axis_off()
+                lines.append(f"{label} is left out. {journeys}")
+                continue
             world, states = journeys.world, journeys.states[:step, 0]
             start = (len(states) - 1) // world.episode_length * world.episode_length
             draw_visits(ax, world, states)

@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from nbformat import NotebookNode
+from nbformat import NotebookNode, from_dict
 
 from bandit_utils.notebook.catalog import METADATA_KEY
 from bandit_utils.notebook.cells import cells_of
+from bandit_utils.notebook.installing import install_cell
 from bandit_utils.notebook.outline import Outline
 from grading.course.rules import read_rules, unknown_key
 from grading.errors import Refusal
@@ -17,7 +18,7 @@ _STATED = re.compile(r"^(\*[^*\n]*?)(\d+(?:\.\d+)? points?(?: each)?)(?=[^*\n]*\
 
 
 def adapt(notebook: NotebookNode, folder: Path) -> None:
-    """Give the notebook of the lesson in `folder` its points, its date, and the course's title."""
+    """Give the notebook of the lesson in `folder` its points, its date and its first cell."""
     course, lesson = folder.parents[1], folder.name
     rules, cells = read_rules(course), cells_of(notebook)
     parts = {exercise.id: exercise.test_ids for exercise in Outline.of(cells).exercises}
@@ -54,6 +55,8 @@ def adapt(notebook: NotebookNode, folder: Path) -> None:
     notebook.metadata.get(METADATA_KEY, {}).update({key: x for key, x in facts.items() if x})
     if due and cells[0].kind == "markdown":
         notebook.cells[0].source += f"\n\n**Due:** {facts['due']}."
+    if setup := [index for index, cell in enumerate(cells) if cell.is_setup]:
+        notebook.cells.insert(setup[0], from_dict(install_cell()))
 
 
 def _shared(worth: float, points: Mapping[str, float]) -> dict[str, float]:

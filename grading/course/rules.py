@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -38,6 +39,7 @@ class Rules:
 
     title: str = ""
     staff: Sequence[str] = ()
+    hub: str = ""
     points: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     due: Mapping[str, datetime] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
@@ -58,7 +60,7 @@ def read_rules(course: Path) -> Rules:
 
 
 def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
-    keys = ("title", "staff", "drop_lowest", "late", "lessons", "show_mark_schemes")
+    keys = ("title", "staff", "hub", "drop_lowest", "late", "lessons", "show_mark_schemes")
     top = _table(document, "", keys)
     late = _table(top.get("late", {}), "late.", ("per_day", "most", "grace_minutes"))
     own = {
@@ -69,6 +71,7 @@ def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
         raise Refusal("drop_lowest must be a whole number.")
     return Rules(
         title=" ".join(_texts(top.get("title", ""), "title")),
+        hub=_address(top.get("hub", ""), "hub"),
         staff=_texts(top.get("staff", ()), "staff"),
         points={
             x: own_points for x, t in own.items() if (own_points := _points(t, f"lessons.{x}."))
@@ -120,6 +123,12 @@ def _texts(value: object, key: str) -> tuple[str, ...]:
 def _number(value: object, key: str, most: float = 10**6) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= most:
         raise Refusal(f"{key} must be a number from 0 to {most:,}, but it is {value!r}.")
+    return value
+
+
+def _address(value: object, key: str) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"(https?://[\w.:/~-]+)?", value):
+        raise Refusal(f'{key} must be an address such as "https://hub.example.org".')
     return value
 
 

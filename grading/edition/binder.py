@@ -1,8 +1,8 @@
-"""Links that open a file of a public git repository on mybinder.org or Colab."""
+"""Links that open a file of a public git repository on Binder, Colab or a JupyterHub."""
 
 import re
 from dataclasses import dataclass
-from urllib.parse import quote, unquote, urlsplit
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from grading.errors import Refusal
 
@@ -46,9 +46,22 @@ class Repository:
     def url(self) -> str:
         return f"https://{self.host}/{self.path}"
 
-    def launch_links(self, file: str) -> dict[str, str]:
+    @property
+    def clone_arguments(self) -> list[str]:
+        return [*["--branch", self.ref] * (self.ref != "HEAD"), f"{self.url}.git"]
+
+    def hub_link(self, hub: str, file: str) -> str:
+        """The address at which nbgitpuller fetches the repository to a hub, and opens `file`."""
+        query = {"repo": self.url, "urlpath": f"lab/tree/{self.path.rpartition('/')[2]}/{file}"}
+        query |= {"branch": self.ref} if self.ref != "HEAD" else {}
+        return (
+            f"{hub.rstrip('/').removesuffix('/hub')}/hub/user-redirect/git-pull?{urlencode(query)}"
+        )
+
+    def launch_links(self, file: str, hub: str = "") -> dict[str, str]:
         """By the name of the service. Colab opens notebooks only from GitHub."""
-        links = {"Binder": self.binder_link(file)}
+        links = {"JupyterHub": self.hub_link(hub, file)} if hub else {}
+        links["Binder"] = self.binder_link(file)
         if self.host == "github.com":
             source = f"{self.path}/blob/{quote(self.ref, safe='')}/{quote(file)}"
             links["Colab"] = f"https://colab.research.google.com/github/{source}"

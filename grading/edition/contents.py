@@ -1,5 +1,6 @@
 """What the student edition holds. Everything in it is named here, so nothing else can leak."""
 
+import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,6 +9,7 @@ from bandit_utils.notebook.catalog import StudentCopy, escaped, number_of
 from bandit_utils.notebook.showings import SHOWINGS, showing_files
 from bandit_utils.notebook.start_page import START_PAGE, course_title, overview, start_page
 from grading.course import Lesson
+from grading.course.rules import read_rules
 from grading.edition.binder import Repository
 from grading.edition.demonstrations import showings_of
 from grading.edition.selection import Selection, worked_place
@@ -27,7 +29,8 @@ _SHARED_FILES = (
 )
 _STAFF_ONLY = re.compile(r"^ *# BEGIN STAFF ONLY.*?# END STAFF ONLY\n", re.M | re.S)
 _SHOWINGS = f"{'/'.join(SHOWINGS.parts[-3:])}/"
-_IGNORED = ".venv/\n__pycache__/\n.ipynb_checkpoints/\n/my-course/\nhand-in.zip\n"
+_PAGE_CONFIG = "labconfig/page_config.json"
+_IGNORED = ".venv/\n__pycache__/\n.ipynb_checkpoints/\n/my-course/\nhand-in.zip\nbackups/\n"
 
 
 def edition_files(
@@ -35,21 +38,28 @@ def edition_files(
 ) -> dict[str, bytes]:
     """The content of each file, by path. The lessons are generated afresh from solutions/."""
     masters = {name: Lesson(course / "solutions" / name) for name in selection.lessons}
-    lessons = [StudentCopy.parse(student_copy(master.path)) for master in masters.values()]
+    source, hub = repository.clone_arguments if repository else [], read_rules(course).hub
+    lessons = [StudentCopy.parse(student_copy(master.path, source)) for master in masters.values()]
     if faults := [fault for master in masters.values() for fault in faults_of(master)]:
         raise Refusal(
             "\n  ".join(["Nothing was written, as the edition would be broken:", *faults])
         )
     showings = {name: showings_of(master) for name, master in masters.items()}
     texts = {f"notebooks/{lesson.place}": lesson.text for lesson in lessons}
-    texts |= {worked_place(name): worked_copy(masters[name]) for name in selection.solutions}
+    # Students may work in notebooks/ itself, so the package has copies of its own.
+    texts |= {f"bandit_utils/lessons/{lesson.place}": lesson.text for lesson in lessons}
+    texts |= {
+        worked_place(name): worked_copy(masters[name], source) for name in selection.solutions
+    }
     launcher = course / "bandit_utils" / "launcher"
     page = start_page(lessons, (launcher / START_PAGE).read_bytes())
     texts[f"notebooks/{START_PAGE}"] = page or ""
-    texts["README.md"] = _readme(lessons, selection.solutions, repository)
+    texts["README.md"] = _readme(lessons, selection.solutions, repository, hub)
     texts[".gitignore"] = _IGNORED
     for name in _SHARED_FILES:
         texts[name] = _STAFF_ONLY.sub("", (course / name).read_text(encoding="utf-8"))
+    page_config = json.loads((launcher / "jupyter" / _PAGE_CONFIG).read_bytes())
+    page_config["banditCourseOnBinder"] = True
     scaffold = files_under(course / "bandit_utils", "bandit_utils").items()
     return {
         **{name: text.encode() for name, text in texts.items()},
@@ -59,9 +69,12 @@ def edition_files(
             for lesson, own in showings.items()
             for name, data in showing_files(own).items()
         },
-        **site_files(lessons, showings, selection.solutions, repository, texts["docs/students.md"]),
+        **site_files(
+            lessons, showings, selection.solutions, repository, texts["docs/students.md"], hub
+        ),
         # On Binder the repository is the home folder, so these become the user's settings.
         **files_under(launcher / "jupyter" / "labconfig", ".jupyter/labconfig"),
+        f".jupyter/{_PAGE_CONFIG}": json.dumps(page_config, indent=2).encode(),
     }
 
 
@@ -76,27 +89,33 @@ def files_under(top: Path, destination: str) -> dict[str, bytes]:
 
 
 def _readme(
-    lessons: Sequence[StudentCopy], solved: Sequence[str], repository: Repository | None
+    lessons: Sequence[StudentCopy], solved: Sequence[str], repository: Repository | None, hub: str
 ) -> str:
     def link(place: str) -> str:
         file = f"notebooks/{place}"
         return repository.binder_link(file) if repository else file
 
-    binder = clone = ""
+    binder, clone, elsewhere = "", "", []
     if repository:
-        branch = "" if repository.ref == "HEAD" else f"--branch {repository.ref} "
-        clone = f"git clone {branch}{repository.url}.git bandit-course\ncd bandit-course\n"
+        clone = (
+            f"git clone {' '.join(repository.clone_arguments)} bandit-course\ncd bandit-course\n"
+        )
         binder = (
             f"[![Open on Binder](https://mybinder.org/badge_logo.svg)]({link(START_PAGE)})\n\n"
-            "The links on this page open on Binder, with nothing to install. Each starts a new "
-            "session, which forgets your work after about ten idle minutes: download it first.\n\n"
+            "The links in the table open on Binder, with nothing to install. Binder keeps no work, "
+            "but your browser does, and offers it back. Download it before a long break.\n\n"
         )
+        launches = {x.name: repository.launch_links(f"notebooks/{x.place}", hub) for x in lessons}
+        for service in launches[lessons[0].name].keys() - {"Binder"}:
+            links = (f"[{number_of(name)}]({own[service]})" for name, own in launches.items())
+            elsewhere.append(f"On {service}: lesson {', '.join(links)}.\n\n")
     answers = ", ".join(f"[lesson {number_of(name)}]({worked_place(name)})" for name in solved)
     worked = f"Worked answers and mark schemes: {answers}.\n\n" * bool(solved)
     return (
         f"# {escaped(course_title(lessons))}\n\n"
         "A course in Jupyter notebooks, with exercises that check themselves.\n\n"
-        f"{binder}{overview(lessons, lambda lesson: link(lesson.place))}\n\n{worked}"
+        f"{binder}{overview(lessons, lambda lesson: link(lesson.place))}\n\n"
+        f"{''.join(sorted(elsewhere))}{worked}"
         "To work on your own computer, with Python 3.11 or newer:\n\n"
         f"```sh\n{clone}make lab\n```\n\n"
         "[The students' page](docs/students.md) covers Windows, updates and handing in. "

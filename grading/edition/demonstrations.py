@@ -11,7 +11,8 @@ from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode, v4
 from PIL import Image
 
-from bandit_utils.notebook.showings import SHOWINGS, Output, Showings, key_of, read_showings
+from bandit_utils.notebook.revisions import key_of
+from bandit_utils.notebook.showings import SHOWINGS, Output, Showings, read_showings
 from grading.course import Lesson
 from grading.errors import Refusal
 

@@ -16,12 +16,14 @@ from sphinx.util.docutils import docutils_namespace, patch_docutils
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.notebook.catalog import StudentCopy, escaped
 from bandit_utils.notebook.cells import Cell
-from bandit_utils.notebook.showings import Showings, key_of
+from bandit_utils.notebook.installing import INSTALL_ID
+from bandit_utils.notebook.revisions import key_of
+from bandit_utils.notebook.showings import Showings
 from bandit_utils.notebook.start_page import course_title, overview
 from grading.edition.binder import Repository
 from grading.edition.selection import worked_place
 from grading.errors import Refusal
-from grading.feedback.maths import formula
+from grading.feedback.maths import FONT, formula
 
 FOLDER = "docs"  # GitHub Pages serves this or the whole repository.
 _STYLE = Path(__file__).with_name("site.css")
@@ -52,6 +54,7 @@ def site_files(
     solved: Sequence[str],
     repository: Repository | None,
     students_page: str,
+    hub: str,
 ) -> dict[str, bytes]:
     title, names = course_title(lessons), "\n".join(lesson.name for lesson in lessons)
     table = overview(lessons, lambda lesson: f"{lesson.name}.md")
@@ -60,20 +63,29 @@ def site_files(
         "index.md": f"# {escaped(title)}\n\n{_ABOUT}\n\n{table}\n\n{contents}\n".encode(),
         "students.md": students_page.encode(),
         f"static/{_STYLE.name}": _STYLE.read_bytes(),
+        f"static/{FONT.name}": FONT.read_bytes(),
+        "static/font.txt": FONT.with_name("README.md").read_bytes(),
     }
     for lesson in lessons:
-        parts = [x for cell in lesson.cells for x in _parts(cell, showings[lesson.name], sources)]
+        parts = [
+            x
+            for cell in lesson.cells
+            if cell.id != INSTALL_ID
+            for x in _parts(cell, showings[lesson.name], sources)
+        ]
         heading, _, rest = "\n\n".join(parts).partition("\n")
-        links = " · ".join(_links(lesson, lesson.name in solved, repository))
+        links = " · ".join(_links(lesson, lesson.name in solved, repository, hub))
         sources[f"{lesson.name}.md"] = f"{heading}\n\n{links}\n{rest}\n".encode()
     notebooks = {f"{lesson.name}.ipynb": lesson.text.encode() for lesson in lessons}
     files = _build(title, tuple(sources.items())) | notebooks | {".nojekyll": b""}
     return {f"{FOLDER}/{name}": data for name, data in files.items()}
 
 
-def _links(lesson: StudentCopy, is_solved: bool, repository: Repository | None) -> Iterator[str]:
+def _links(
+    lesson: StudentCopy, is_solved: bool, repository: Repository | None, hub: str
+) -> Iterator[str]:
     if repository:
-        for name, address in repository.launch_links(f"notebooks/{lesson.place}").items():
+        for name, address in repository.launch_links(f"notebooks/{lesson.place}", hub).items():
             yield f"[Open on {name}]({address})"
     yield f'<a href="{lesson.name}.ipynb" download>Download</a>'
     if repository and is_solved:

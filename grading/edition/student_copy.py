@@ -16,6 +16,8 @@ from traitlets.config import Config
 
 from bandit_utils.notebook.catalog import METADATA_KEY, TEXT_STUB, lesson_notebooks, version_of
 from bandit_utils.notebook.cells import cells_of
+from bandit_utils.notebook.installing import fetching_from
+from bandit_utils.notebook.revisions import keys_of
 from grading.course.adapting import adapt
 from grading.errors import Refusal
 
@@ -37,6 +39,8 @@ class ApplyRules(preprocessors.NbGraderPreprocessor):
 
     def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
         adapt(nb, Path(resources["metadata"]["path"]).resolve())
+        for cell in nb.cells:
+            cell.source = fetching_from(cell.source, resources.get("repository", ()))
         return nb, resources
 
 
@@ -53,6 +57,7 @@ class PrepareForStudents(preprocessors.NbGraderPreprocessor):
                 **{key: about[key] for key in (*_ABOUT, *_FROM_RULES) if key in about},
                 "lesson": resources["nbgrader"]["assignment"],
                 "version": version_of(cells_of(nb)),
+                "cells": keys_of(cell.source for cell in nb.cells),
             },
             "kernelspec": KERNEL,
             "language_info": {"name": "python"},
@@ -89,11 +94,15 @@ def configure_release(config: Config) -> None:
     config.GenerateAssignment.no_database = True
 
 
-def student_copy(solution: Path) -> str:
+def student_copy(solution: Path, repository: Sequence[str] = ()) -> str:
     """The text of the notebook that students get. It follows from the solution and course.toml."""
     config = Config()
     configure_release(config)
-    resources = {"nbgrader": {"assignment": solution.stem}, "metadata": {"path": solution.parent}}
+    resources = {
+        "nbgrader": {"assignment": solution.stem},
+        "metadata": {"path": solution.parent},
+        "repository": repository,
+    }
     try:
         notebook = nbformat.read(solution, as_version=4)
         for step in config.GenerateAssignment.preprocessors:

@@ -1,10 +1,12 @@
 """A lesson with its answers and mark schemes, and without its hidden tests."""
 
 import re
+from collections.abc import Sequence
 
 import nbformat
 from nbformat import v4
 
+from bandit_utils.notebook.installing import fetching_from
 from grading.course import Lesson
 from grading.edition.student_copy import KERNEL
 from grading.errors import Refusal
@@ -16,10 +18,10 @@ _NOTICE = (
 )
 
 
-def worked_copy(lesson: Lesson) -> str:
+def worked_copy(lesson: Lesson, repository: Sequence[str] = ()) -> str:
     cells = [v4.new_markdown_cell(_NOTICE, id="worked-answers")]
     for number, (cell, node) in enumerate(zip(lesson.cells, lesson.notebook.cells, strict=True)):
-        source = _DELIMITER.sub("", cell.visible_source).strip("\n")
+        source = _DELIMITER.sub("", fetching_from(cell.visible_source, repository)).strip("\n")
         if "hidden_check" in source:
             raise Refusal(f"{lesson.path}: cell {number + 1} would show a hidden test.")
         if cell.grade_id in lesson.question_ids:

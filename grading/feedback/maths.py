@@ -1,12 +1,14 @@
 """LaTeX as MathML. A formula that would not come out right is shown as it was typed."""
 
 import re
+from pathlib import Path
 from xml.etree.ElementTree import tostring
 
 import nh3
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
+FONT = Path(__file__).parent / "fonts" / "latinmodern-math.woff2"
 _LONGEST = 2_000
 # A few macros that call each other expand to gigabytes.
 _MACRO = re.compile(r"\\((re)?new(command|environment)|def|DeclareMathOperator)")

@@ -17,7 +17,7 @@ fi
 
 # uv takes that Python from the PATH, or else downloads it.
 python3 -m pip install --quiet --upgrade --target "$root/uv" "uv>=0.9,<1"
-export UV_PYTHON_INSTALL_DIR="$root/pythons" UV_LINK_MODE=copy UV_NO_CACHE=1 UV_NATIVE_TLS=1
+export UV_PYTHON_INSTALL_DIR="$root/pythons" UV_LINK_MODE=copy UV_NO_CACHE=1
 "$root/uv/bin/uv" venv --quiet --clear --python "$version" "$root/python"
 "$root/uv/bin/uv" pip install --quiet --compile-bytecode --python "$root/python" "$root/source"
 

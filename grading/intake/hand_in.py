@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from bandit_utils.notebook.catalog import METADATA_KEY
 from bandit_utils.notebook.cells import Cell, cells_of
+from bandit_utils.notebook.revisions import handed_out_keys
 from bandit_utils.notebook.side_files import Files, used_files
 
 _PROGRAM_OR_DATA = re.compile(
@@ -23,11 +24,13 @@ class HandIn:
 
     Attributes:
         documents: the names of other files that came with it, and could hold a written answer.
+        handed_out: the keys of the cells that the notebook began with.
     """
 
     cells: Sequence[Cell]
     files: Files
     documents: Sequence[str]
+    handed_out: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, notebook: Mapping[str, Any]) -> Self:
@@ -35,13 +38,15 @@ class HandIn:
         cells, beside = cells_of(notebook), notebook["metadata"].get(METADATA_KEY, {})
         stored = {name: base64.b64decode(text) for name, text in beside.get("files", {}).items()}
         sizes = {name: len(data) for name, data in stored.items()}
-        return cls(cells, used_files(cells, sizes, stored.__getitem__), beside.get("documents", []))
+        files = used_files(cells, sizes, stored.__getitem__)
+        return cls(cells, files, beside.get("documents", []), handed_out_keys(beside))
 
 
 def work_digest(notebook: Mapping[str, Any]) -> str:
     """To run a notebook and save it again makes no other work of it."""
     cells = [(cell.kind, cell.source, cell.attachments) for cell in cells_of(notebook)]
-    return hashlib.sha256(json.dumps([cells, notebook["metadata"]]).encode()).hexdigest()
+    beside = [notebook["metadata"].get(METADATA_KEY, {}).get(x) for x in ("files", "documents")]
+    return hashlib.sha256(json.dumps([cells, beside]).encode()).hexdigest()
 
 
 def is_document(name: str) -> bool:
@@ -53,4 +58,5 @@ def with_side_files(notebook: Mapping[str, Any], files: Files, documents: Iterab
     """The notebook with the files inside it, so that no name of a student's becomes a path."""
     encoded = {name: base64.b64encode(data).decode() for name, data in files.items()}
     beside = {"files": encoded, "documents": sorted(documents)}
-    return {**notebook, "metadata": {METADATA_KEY: beside}} if any(beside.values()) else notebook
+    about = notebook["metadata"].get(METADATA_KEY, {}) | beside
+    return {**notebook, "metadata": {METADATA_KEY: about}} if any(beside.values()) else notebook

@@ -41,7 +41,9 @@ def read_notebook(data: bytes) -> Notebook:
     cells = [_kept(cell, number) for number, cell in enumerate(cells_of(document), 1)]
     if sum(len(cell["source"]) for cell in cells) > limits.TEXT_BYTES:
         raise Refused(f"the notebook's cells hold more than {limits.TEXT_BYTES // MB} MB of text")
-    return {"nbformat": 4, "nbformat_minor": 5, "metadata": _side_files(document), "cells": cells}
+    about = _side_files(document) | _revision(document)
+    metadata = {METADATA_KEY: about} if about else {}
+    return {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": cells}
 
 
 def check_size(size: int) -> None:
@@ -124,7 +126,14 @@ def _side_files(document: dict[str, Any]) -> dict[str, Any]:
             if all(isinstance(text, str) and text == _clean(text) for text in texts) and all(
                 _BASE64.fullmatch(text) and len(text) % 4 == 0 for text in files.values()
             ):
-                return {METADATA_KEY: {"files": files, "documents": documents}}
+                return {"files": files, "documents": documents}
+    return {}
+
+
+def _revision(document: dict[str, Any]) -> dict[str, Any]:
+    match document.get("metadata"):
+        case {"bandit_course": {"cells": str(keys)}} if re.fullmatch(r"[0-9a-f ]{0,30000}", keys):
+            return {"cells": keys}
     return {}
 
 

@@ -6,11 +6,13 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from bandit_utils.notebook.catalog import TEXT_STUB
 from bandit_utils.notebook.cells import Cell
+from bandit_utils.notebook.revisions import key_of
 from grading.course import Lesson
 from grading.gradebook.answer_sheet import Written
 from grading.intake.hand_in import HandIn
@@ -28,7 +30,10 @@ _DEFINITION = re.compile(r"^ *(def|class|import) +\w", re.MULTILINE)
 
 def written_answers(lesson: Lesson, work: HandIn, notes: list[str]) -> list[Written]:
     """The answer is its own cell, and whatever the student added next to it."""
-    master, cells = lesson.cells, work.cells
+    master = lesson.cells
+    # What an earlier revision of the lesson said is not the student's text.
+    outdated = work.handed_out - {key_of(cell.visible_source) for cell in master} - {key_of("")}
+    cells = [replace(c, source="") if key_of(c.source) in outdated else c for c in work.cells]
     slots = [i for i, cell in enumerate(master) if cell.kind != "code" and cell.points is not None]
     origins = _origins(master, cells)
     places = {slot: _places(slot, master, cells, origins) for slot in slots}

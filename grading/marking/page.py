@@ -7,6 +7,7 @@ from pathlib import Path
 from jinja2 import ChoiceLoader, FileSystemLoader, PackageLoader
 from markupsafe import Markup
 
+from grading.feedback.maths import FONT
 from grading.feedback.rendering import TEMPLATES
 from grading.marking.views import View
 
@@ -22,5 +23,9 @@ def marking_page(name: str, pack: View | None = None) -> str:
     script = "".join((_STATIC / file).read_text("utf-8") for file in _SCRIPTS)
     fingerprint = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return _TEMPLATES.get_template("page.html").render(
-        name=name, pack=pack, script=Markup(script), fingerprint=fingerprint
+        name=name,
+        pack=pack,
+        script=Markup(script),
+        fingerprint=fingerprint,
+        font=base64.b64encode(FONT.read_bytes()).decode(),
     )

@@ -100,7 +100,7 @@ def test_the_same_confinement_tests_hold_there(root):
     shutil.copytree(ROOT / "tests", checkout / "tests")
     tools = ["pytest", "pytest-xdist", "nbval"]
     subprocess.run(
-        [root / "uv/bin/uv", "pip", "install", "-q", "--native-tls", "-p", python, *tools],
+        [root / "uv/bin/uv", "pip", "install", "-q", "-p", python, *tools],
         check=True,
     )
     tests = [python, "-m", "pytest", "-m", "", "tests/grading/test_confinement.py"]

@@ -145,3 +145,10 @@ def test_a_mark_is_flagged_when_the_picture_changes_and_only_then(room):
     assert room.row()["status"] == "graded"
     answer(room, pasted(room.solved(), photo(colour="red")))
     assert "why: changed since it was marked" in room.row()["notes"]
+
+
+def test_the_prose_of_an_earlier_revision_is_not_taken_for_an_answer(room):
+    room.hand_in("ada", room.solved(why=""))
+    room.edit_master(lambda notebook: cell(notebook, "ending").update(source="The end."))
+    room.grade()
+    assert (room.row()["manual_score"], room.row()["status"]) == ("0", "graded")

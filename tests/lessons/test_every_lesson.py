@@ -1,6 +1,7 @@
 """What holds for each lesson: its form, its widgets, and how it behaves before it is solved."""
 
 import ast
+import copy
 import re
 
 import ipywidgets
@@ -9,9 +10,10 @@ import pytest
 
 from bandit_utils import Unfinished, load_answer
 from bandit_utils.checks.visible import ORACLES, recorded_oracle
+from bandit_utils.notebook.cells import read_cells
 from bandit_utils.widgets import Live
 from tests.corpus.answers import EXERCISES, LESSONS
-from tests.lessons.running import is_definition, run_cell
+from tests.lessons.running import is_definition, lesson_named, run_cell
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 WIDGETS = [
@@ -97,6 +99,7 @@ def test_every_control_of_a_widget_redraws_without_an_error(lesson, cell_id):
     widget = run_cell(lesson.notebook.cells, cell_id, lesson.folder).value
     assert isinstance(widget, Live)
     assert widget.error is None
+    ranges = set()
     for key, control in widget.controls.items():
         shown = {(widget.picture.value, widget.message.value)}
         if isinstance(control, ipywidgets.Button):
@@ -109,5 +112,46 @@ def test_every_control_of_a_widget_redraws_without_an_error(lesson, cell_id):
         for move in moves:
             move()
             assert widget.error is None, key
+            used, room = widget.figure.get_tightbbox(), widget.figure.bbox_inches.padded(0.005)
+            assert all(room.contains(*corner) for corner in used.corners()), f"{key} cuts a label"
+            ranges.add(tuple(panel.axis() for panel in widget.panels))
             shown.add((widget.picture.value, widget.message.value))
         assert len(shown) > 1, f"{key} changes nothing"
+    source = next(cell.source for cell in lesson.cells if cell.id == cell_id)
+    assert len(ranges) == 1 or not re.search(r"\b(tune\w*|prior_strength)\(", source)
+
+
+@pytest.mark.parametrize(("lesson", "cell_id"), WIDGETS, ids=[f"{a.name}-{b}" for a, b in WIDGETS])
+def test_a_widget_says_so_if_a_function_returns_nothing(lesson, cell_id):
+    source = next(cell.source for cell in lesson.cells if cell.id == cell_id)
+    for exercise in lesson.exercises:
+        if exercise.name.islower() and re.search(rf"\b{exercise.name}\b", source):
+            cells = with_answers(lesson, {exercise.id: f"def {exercise.name}(*args): pass"})
+            assert run_cell(cells, cell_id, lesson.folder).value.error.mistake == "no_return"
+
+
+def with_answers(lesson, answers):
+    cells = copy.deepcopy(lesson.notebook.cells)
+    for cell in cells:
+        cell.source = answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
+    return cells
+
+
+@pytest.mark.parametrize(
+    ("lesson", "cell_id", "unfinished", "label"),
+    [
+        ("04_ucb1", "race", "kl_upper_bounds", "KL-UCB"),
+        ("08_contextual_bandits", "race", "linear_thompson", "Linear Thompson"),
+        ("09_count_based", "generalising-run", "pseudo_count_bonus", "Pseudo-counts"),
+        ("10_prediction_based", "replay-widget", "curiosity", "Curiosity"),
+        ("11_memory_based", "own-race", "archive", "Go-Explore"),
+    ],
+)
+def test_one_unfinished_exercise_hides_no_other_result(lesson, cell_id, unfinished, label):
+    lesson = lesson_named(lesson)
+    stubs = {cell.grade_id: cell.source for cell in read_cells(student_path(lesson))}
+    cells = with_answers(lesson, {unfinished: stubs[unfinished]})
+    ran = run_cell(cells, cell_id, student_path(lesson).parent)
+    assert getattr(ran.value, "error", None) is None
+    said = ran.value.message.value if isinstance(ran.value, Live) else ran.printed
+    assert f"{label} is left out. Not finished yet" in said

@@ -10,9 +10,13 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 from nbgrader.api import Gradebook
+from nbgrader.utils import is_solution
 
 from bandit_utils import load_answer
 from bandit_utils.launcher import cli as launcher
+from bandit_utils.launcher.copying import copy_lessons
+from bandit_utils.notebook.catalog import installed_lessons
+from bandit_utils.notebook.cells import read_cells
 from grading.cli import main
 from grading.gradebook.results import read_results
 from grading.workspace import Workspace
@@ -86,7 +90,7 @@ def test_its_course_folder_and_hand_in_zip_still_count(version_1, tmp_path):
     assert grade(tmp_path / "in", tmp_path / "out")["ada"][1] == f"{version_1.points(QUICK):g}"
 
     launcher.main([str(folder), "--copy-only"])
-    assert (folder / place).read_bytes() == work
+    assert (folder / "backups" / f"{QUICK}-1.ipynb").read_bytes() == work
     assert load_answer(folder / place, "hoeffding_bound")(1, 0, 0, 1) == 1
 
 
@@ -157,3 +161,20 @@ def test_its_student_edition_takes_a_new_release(version_1, tmp_path):
         return {p.relative_to(root): p.read_bytes() for p in root.glob("bandit_utils/**/*.py")}
 
     assert modules(tmp_path) == modules(ROOT)
+
+
+def test_a_begun_folder_takes_todays_lessons_and_start_page_with_every_answer(version_1, tmp_path):
+    version_1.python(
+        "-c", "from bandit_utils.launcher.cli import main; main()", tmp_path, "--copy-only"
+    )
+    old = {path.stem: version_1.solved(path.stem) for path in tmp_path.glob("*/*.ipynb")}
+    for name, notebook in old.items():
+        nbformat.write(notebook, tmp_path / name / f"{name}.ipynb")
+    lessons = [lesson for lesson in installed_lessons() if lesson.name in old]
+    assert len(list(copy_lessons(lessons, tmp_path))) == len(old) == 11
+    for lesson in lessons:
+        answers = {cell.id: cell.source for cell in filter(is_solution, old[lesson.name].cells)}
+        expected = [answers.get(cell.id, cell.source) for cell in lesson.cells]
+        assert [cell.source for cell in read_cells(tmp_path / lesson.place)] == expected
+    page = (tmp_path / "start.ipynb").read_text()
+    assert "start_over" in page and "has been revised" in page and "your work is lost" not in page

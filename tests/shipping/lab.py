@@ -3,16 +3,19 @@
 import os
 import re
 import signal
+import socket
 import subprocess
 import time
 from contextlib import contextmanager, suppress
+
+import psutil
 
 # The notebook in front. JupyterLab has two ways of hiding the others.
 PANEL = ".jp-NotebookPanel:not(.lm-mod-hidden, [style*='visibility: hidden'])"
 
 
 @contextmanager
-def serving(command, home, cwd):
+def serving(command, home, cwd, kill=False):
     """Run a command that starts JupyterLab, for a user whose home is `home`. Yields its address."""
     home.mkdir(exist_ok=True)
     env = {k: v for k, v in os.environ.items() if not k.startswith(("JUPYTER", "XDG_", "MAKE"))}
@@ -37,9 +40,17 @@ def serving(command, home, cwd):
             time.sleep(0.2)
         yield address[0]
     finally:
+        with suppress(psutil.NoSuchProcess, ProcessLookupError):
+            for kernel in psutil.Process(server.pid).children(recursive=True) if kill else ():
+                kernel.kill()
         with suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGTERM)
+            os.killpg(server.pid, signal.SIGKILL if kill else signal.SIGTERM)
         server.wait(60)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def wait_for_kernel(page):
@@ -61,7 +72,7 @@ def cell_with(page, text):
 
 def run(page, cell):
     """Run the cell, wait until it has a new number, and return the text of its output."""
-    prompt = cell.locator(".jp-InputPrompt")
+    prompt = cell.locator(".jp-InputPrompt:visible").first
     before = prompt.text_content()
     prompt.click(position={"x": 20, "y": 8})
     page.keyboard.press("Control+Enter")
@@ -81,5 +92,6 @@ def hand_in(page):
     shown = run(page, cell)
     assert "Download hand-in.zip" in shown, shown
     with page.expect_download() as download:
-        cell.locator("a[download][href*='/files/']").click()
+        cell.locator("a[download]").click()
+    page.locator("#bandit-notice").get_by_role("button", name="Close").click()
     return shown, download.value.path()

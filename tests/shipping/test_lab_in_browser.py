@@ -9,6 +9,7 @@ from bandit_utils.notebook.cells import cells_of
 from tests.shipping.coursework import EXERCISE, LESSON, PLACE, ROOT, right_answers
 from tests.shipping.lab import PANEL, cell_with, hand_in, retype, run, serving, wait_for_kernel
 
+SENTENCE = "One run says very little, so try many."
 PIXELS = """(image) => {
     const canvas = document.createElement("canvas");
     [canvas.width, canvas.height] = [image.naturalWidth, image.naturalHeight];
@@ -36,13 +37,17 @@ def test_from_make_lab_to_handing_in(page, tmp_path):
         run(page, answer)
         [line] = run(page, check).splitlines()
         assert line.startswith("Not finished yet")
+        widget = cell_with(page, "widgets.tune(")
+        for unfinished in (cell_with(page, "schedules = "), widget):
+            run(page, cell_with(page, "def upper_bounds("))
+            assert "Recorded with the reference answers" in run(page, unfinished)
+            expect(unfinished.locator(".jp-RenderedImage img")).to_be_visible()
 
         retype(page, answer, right_answers()[EXERCISE])
         run(page, answer)
         assert run(page, check).startswith(f"Passed: {EXERCISE}")
 
-        widget = cell_with(page, "widgets.tune(")
-        run(page, widget)
+        assert "Recorded" not in run(page, widget)
         picture = widget.locator("img.widget-image")
         expect(picture).to_be_visible(timeout=60_000)
         picture.evaluate("(image) => image.decode()")
@@ -55,6 +60,13 @@ def test_from_make_lab_to_handing_in(page, tmp_path):
             arg=[picture.element_handle(), first],
         )
         expect(picture).to_be_visible()
+
+        run(page, answer)
+        widget.locator(".noUi-handle").first.press("ArrowRight")
+        expect(widget).to_contain_text("This was drawn with an earlier UCB1.", timeout=60_000)
+
+        page.locator(PANEL).get_by_text("YOUR ANSWER HERE").last.dblclick()
+        page.keyboard.type(SENTENCE, delay=20)
 
         menus = page.locator(".lm-MenuBar-itemLabel").all_inner_texts()
         assert "File" in menus and "Nbgrader" not in menus
@@ -74,6 +86,30 @@ def test_from_make_lab_to_handing_in(page, tmp_path):
         with zipfile.ZipFile(archive) as packed:
             cells = cells_of(json.loads(packed.read(f"{LESSON}.ipynb")))
         assert any(cell.source.endswith("# Typed last.") for cell in cells)
+        assert [cell.grade_id for cell in cells if cell.source == SENTENCE] == ["ucb1_tuning"]
+
+        # A second tab's typing is in the zip too, even by the link that was there before.
+        second = page.context.new_page()
+        second.goto(
+            address.replace("/lab?", f"/lab/workspaces/b/tree/{PLACE}?").replace(
+                "/tree/start.ipynb", f"/workspaces/b/tree/{PLACE}"
+            )
+        )
+        retype(second, cell_with(second, "def auer_bound("), "# In the second tab.")
+        expect(second.locator("#bandit-copy")).to_be_visible(timeout=60_000)
+        page.reload()
+        page.wait_for_function("window.banditCourse")
+        with page.expect_download() as download:
+            page.locator("a[download]").click()
+        assert b"# In the second tab." in zipfile.ZipFile(download.value.path()).read(
+            f"{LESSON}.ipynb"
+        )
+        page.get_by_role("button", name="Close", exact=True).click()
+
+        run(page, cell_with(page, "restore, start_over"))
+        retype(page, cell_with(page, "restore, start_over"), "start_over(4)")
+        assert "is as new" in run(page, cell_with(page, "start_over(4)"))
+        expect(second.locator(PANEL)).not_to_contain_text("# In the second tab.", timeout=60_000)
 
     assert (folder / PLACE).exists() and not list(folder.glob("*.tmp"))
     log = (home / "lab.log").read_text()

@@ -32,7 +32,8 @@ def folder(tmp_path):
 @pytest.fixture(scope="module")
 def update(tmp_path_factory):
     """The next release: the lesson is revised, and there is a new one."""
-    solution = tmp_path_factory.mktemp("update") / f"{LESSON}.ipynb"
+    solution = tmp_path_factory.mktemp("update") / "solutions" / PLACE
+    solution.parent.mkdir(parents=True)
     solution.write_bytes((ROOT / "solutions" / PLACE).read_bytes())
     with editing(solution) as notebook:
         notebook.cells[0].source += " Revised."
@@ -63,11 +64,23 @@ def test_an_update_adds_lessons_and_keeps_work_and_notes(folder, update):
     with editing(folder / "start.ipynb") as page:
         page.cells.append(nbformat.v4.new_markdown_cell("My notes"))
     kept, added = copy_lessons(update, folder)
-    assert kept.startswith(f"Kept your {PLACE}") and added == "Added 99_new/99_new.ipynb."
-    assert (folder / PLACE).read_bytes() == work
+    assert "Your work is in place" in kept and added == "Added 99_new/99_new.ipynb."
+    assert (folder / "backups" / f"{LESSON}-1.ipynb").read_bytes() == work
+    assert all(x in (folder / PLACE).read_text() for x in ("# my first try", "Revised."))
     cells = nbformat.read(folder / "start.ipynb", as_version=4).cells
     assert "[A new lesson]" in cells[1].source and cells[1].source.endswith("| lesson 4 |")
+    assert f"{LESSON} has been revised (4. Optimism and UCB1)" in cells[2].source
     assert cells[-1].source == "My notes"
+
+
+def test_starting_over_is_one_command_and_keeps_the_work(folder):
+    fresh = (folder / PLACE).read_bytes()
+    for attempt in ("# first", "# second"):
+        fill_in(folder / PLACE, {EXERCISE: attempt})
+        assert main([str(folder), "--copy-only", "--start-over", "4"]) == 0
+        assert (folder / PLACE).read_bytes() == fresh
+    kept = [path.read_text() for path in sorted(folder.glob("backups/*"))]
+    assert len(kept) == 2 and "# first" in kept[0] and "# second" in kept[1]
 
 
 def test_a_lesson_that_was_only_run_is_updated(folder, update):

@@ -6,7 +6,8 @@ import shutil
 
 import pytest
 
-from bandit_utils.notebook.showings import key_of, read_showings
+from bandit_utils.notebook.revisions import key_of
+from bandit_utils.notebook.showings import read_showings
 from grading.cli import main
 from grading.course import Lesson, lessons
 from grading.edition.demonstrations import showings_folder

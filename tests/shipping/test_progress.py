@@ -85,7 +85,8 @@ def test_an_answer_that_hangs_exits_or_is_wrong_costs_only_itself(monkeypatch, s
     for line in (
         "upper_bounds: Your code did not finish",
         "auer_bound: Your code did not finish, or it ended Python",
-        "MendedUCB: Your code stopped with an error",
+        "MendedUCB: Your code stopped with an error. SystemExit",
+        f'<a href="{PLACE}">',
         "lai_robbins_rate: The cell that defines lai_robbins_rate has a syntax error",
         html.escape(recorded_oracle(EXERCISE).wording["log10"]),
     ):
@@ -124,7 +125,7 @@ def test_an_unknown_lesson_or_no_work_leaves_the_last_zip_alone():
     assert Path("hand-in.zip").read_text() == "last week's"
 
 
-def test_the_copy_with_most_answers_counts_whatever_its_name_and_metadata():
+def test_the_notebook_in_the_lessons_place_counts_once_it_is_begun():
     fill_in(PLACE, right_answers())
     with editing(PLACE) as notebook:
         notebook.metadata = {}
@@ -138,7 +139,7 @@ def test_the_copy_with_most_answers_counts_whatever_its_name_and_metadata():
     shutil.copy("mine.ipynb", ".ipynb_checkpoints")
     shutil.copy("mine.ipynb", "older.ipynb")
     os.utime("older.ipynb", (0, 0))
-    assert [str(work.path) for work in copies()] == ["mine.ipynb", "older.ipynb", PLACE]
+    assert [str(work.path) for work in copies()] == [PLACE, "mine.ipynb", "older.ipynb"]
 
 
 def test_a_written_answer_in_a_cell_of_its_own_counts():

@@ -6,6 +6,7 @@ import tomllib
 import pytest
 
 from bandit_utils.notebook.catalog import lesson_notebooks
+from bandit_utils.notebook.cells import read_cells
 from grading.cli import main
 from grading.edition.binder import Repository
 from grading.edition.command import release
@@ -30,7 +31,9 @@ def test_the_edition_links_each_lesson_and_has_no_trace_of_grading(edition):
         file = f"notebooks/{name}/{name}.ipynb"
         link = f"(https://mybinder.org/v2/gh/uni/bandits/HEAD?urlpath=lab/tree/{file})"
         assert link in files["README.md"].decode()
-        assert files[file] == (ROOT / file).read_bytes()
+        pairs = zip(read_cells(edition / file), read_cells(ROOT / file), strict=True)
+        [install] = [ours.source for ours, theirs in pairs if ours != theirs]
+        assert install.endswith("(['https://github.com/uni/bandits.git'])")
     assert not [name for name in files if name.startswith("grading")]
     for name in ("pyproject.toml", "environment.yml", "Makefile", "postBuild"):
         assert not [word for word in (b"nbgrader", b"grading", b"STAFF") if word in files[name]]

@@ -1,0 +1,38 @@
+"""What the JupyterLab extension has a kernel do. Paths are from the server's root."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from bandit_utils.errors import BadArgument, CourseError
+from bandit_utils.launcher.packing import pack, wanted_in
+from bandit_utils.launcher.restoring import Restoration
+from bandit_utils.launcher.work import find_work
+from bandit_utils.notebook.catalog import installed_lessons
+
+
+def answer(request: str) -> None:
+    """Print the reply as JSON."""
+    fields = json.loads(request)
+    act: Callable[..., Any] = _restore if fields.pop("act") == "restore" else _pack
+    try:
+        reply = act(Path(fields.pop("folder")), **fields)
+    except (CourseError, OSError) as error:
+        reply = {"failure": str(error)}
+    print(json.dumps(reply))
+
+
+def _restore(folder: Path, archive: str, later: list[str]) -> dict[str, Any]:
+    restoration = Restoration(installed_lessons(), folder)
+    restoration.take(Path(archive), later)
+    return {"lines": restoration.lines, "written": restoration.written}
+
+
+def _pack(folder: Path) -> dict[str, Any]:
+    wanted, (found, _) = wanted_in(folder), find_work(installed_lessons(), folder)
+    begun = [copies[0] for name, copies in sorted(found.items()) if not wanted or name in wanted]
+    if not begun:
+        raise BadArgument("There is no saved work on these lessons yet.")
+    pack(begun, folder, wanted)
+    return {"lines": [f"Packed just now: {', '.join(work.lesson.name for work in begun)}."]}

@@ -1,0 +1,39 @@
+// Writes a zip without compression. No library can be fetched once the server has gone.
+
+const CRC = Array.from({ length: 256 }, (_, value) => {
+  for (let bit = 0; bit < 8; bit++) value = value & 1 ? 0xedb88320 ^ (value >>> 1) : value >>> 1;
+  return value;
+});
+
+function crc32(bytes) {
+  return ~bytes.reduce((crc, byte) => CRC[(crc ^ byte) & 255] ^ (crc >>> 8), ~0);
+}
+
+/** Each field is its size in bytes and its value. */
+function fields(...pairs) {
+  return Uint8Array.from(pairs.flatMap(([size, value]) => Array.from({ length: size }, (_, i) => value >>> (8 * i))));
+}
+
+function dosTime(time) {
+  const at = new Date(time);
+  const day = ((at.getFullYear() - 1980) << 9) | ((at.getMonth() + 1) << 5) | at.getDate();
+  return (day << 16) | (at.getHours() << 11) | (at.getMinutes() << 5) | (at.getSeconds() >> 1);
+}
+
+/** `files` have a name, bytes and a time. */
+export function zipOf(files) {
+  const [body, directory] = [[], []];
+  const sizeOf = (parts) => parts.reduce((sum, part) => sum + part.length, 0);
+  for (const { name, bytes, time } of files) {
+    const path = new TextEncoder().encode(name);
+    const isUtf8 = 0x800;
+    const facts = fields([2, 20], [2, isUtf8], [2, 0], [4, dosTime(time)], [4, crc32(bytes)]);
+    const sizes = fields([4, bytes.length], [4, bytes.length], [2, path.length], [2, 0]);
+    const place = fields([2, 0], [2, 0], [2, 0], [4, 0], [4, sizeOf(body)]);
+    directory.push(fields([4, 0x02014b50], [2, 20]), facts, sizes, place, path);
+    body.push(fields([4, 0x04034b50]), facts, sizes, path, bytes);
+  }
+  const counts = fields([4, 0x06054b50], [4, 0], [2, files.length], [2, files.length]);
+  const end = fields([4, sizeOf(directory)], [4, sizeOf(body)], [2, 0]);
+  return new Blob([...body, ...directory, counts, end], { type: "application/zip" });
+}
