@@ -43,6 +43,7 @@ reference: $(VENV)/installed
 audit: install
 	status=0; \
 	$(BIN)/python -m tests.corpus.audit || status=1; \
+	$(BIN)/python -m tests.corpus.audit_slips || status=1; \
 	$(BIN)/python -m pytest -n $(JOBS) -m audit || status=1; \
 	exit $$status
 

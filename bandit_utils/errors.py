@@ -3,8 +3,9 @@
 import textwrap
 import traceback
 from collections.abc import Callable, Mapping
-from typing import TypeVar
+from typing import Any, Literal, TypeVar
 
+Kind = Literal["named", "located", "unexplained"]
 Entrant = TypeVar("Entrant")
 Outcome = TypeVar("Outcome")
 _WIDTH = 110  # Characters that fit beside JupyterLab's file list on a laptop.
@@ -54,7 +55,24 @@ class Unavailable(AnswerError):
 
 
 class CheckFailed(CourseError, AssertionError):
-    """The student's code ran, and did the wrong thing."""
+    """The student's code ran, and did the wrong thing.
+
+    `kind` is "named" if the message says which mistake it is, and "located" if it says something
+    beyond one example that narrows the search. A `picture` may go with that.
+    """
+
+    picture: Any = None
+
+    def __init__(
+        self,
+        summary: str,
+        detail: str = "",
+        mistake: str = "",
+        brief: str = "",
+        kind: Kind | None = None,
+    ) -> None:
+        super().__init__(summary, detail, mistake, brief)
+        self.kind: Kind = kind or ("named" if mistake else "unexplained")
 
 
 class Unfinished(CourseError, NotImplementedError):

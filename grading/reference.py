@@ -13,13 +13,18 @@ from bandit_utils.notebook.showings import showing_files
 from grading.course import Lesson, lessons
 from grading.edition.demonstrations import run_demonstrations, showings_folder
 from grading.errors import Refusal
-from grading.oracles.source import make_oracle, unjudged_decisions
+from grading.oracles.probes import with_probes
+from grading.oracles.source import definitions, make_oracle, unjudged_decisions
 
 VISIBLE_SEED = "visible"
 
 
 def record_oracles(lesson: Lesson) -> None:
-    oracles = {e: make_oracle(lesson.folder, e.id, VISIBLE_SEED) for e in lesson.exercises}
+    answers = definitions(lesson.folder)
+    oracles = {
+        e: with_probes(make_oracle(lesson.folder, e.id, VISIBLE_SEED), answers[e.name])
+        for e in lesson.exercises
+    }
     for exercise, oracle in oracles.items():
         if fault := unjudged_decisions(lesson, exercise, oracle):
             raise Refusal(f"{lesson.name}: {fault}")

@@ -45,6 +45,10 @@ class GameSituation(Situation):
             raise known_mistake("draws_for_a_game", DRAWS)
         return np.rint(PARTS * first).astype(np.int64)
 
+    def books(self) -> tuple[Floats, Floats]:
+        counts = self.actions.sum(axis=0, dtype=float)
+        return counts, self.rewards.sum(axis=0) / counts.clip(1)
+
     def describe(self, history: int, form: int, tally: Ints) -> str:
         """One history. Actions with the same story and the same probabilities share a line."""
         counts, totals = (x[:, history].sum(axis=0) for x in (self.actions, self.rewards))

@@ -1,13 +1,16 @@
 """What it takes to judge one exercise."""
 
+import io
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 
+from bandit_utils.checks.diagnosis.findings import Patience, Probe, explained
 from bandit_utils.checks.wording import known_mistake
-from bandit_utils.errors import BadArgument, CheckFailed
+from bandit_utils.errors import AnswerError, BadArgument, CheckFailed, Unfinished
 from bandit_utils.guards.own_work import own_work_only
 
 Figures = dict[str, float]
@@ -41,12 +44,14 @@ class Oracle:
         cpu_budget: the CPU seconds that the answer may use in one test cell, hidden part included.
         own_work: whether the scaffold's building blocks are switched off meanwhile.
         wording: what to say of each mistake that the layers can recognise, by its id.
+        probes: the experiments that explain a layer's failure. A hidden test has none.
     """
 
     layers: Mapping[str, Layer]
     cpu_budget: float = 10
     own_work: bool = False
     wording: Mapping[str, str] = field(default_factory=dict)
+    probes: Mapping[str, Probe] = field(default_factory=dict)
 
     def judge(self, answer: Any, layers: Sequence[str] = ()) -> Figures:
         """Try the named layers, or all of them, and stop at the first that fails."""
@@ -59,12 +64,24 @@ class Oracle:
             )
         figures: Figures = {}
         with own_work_only(self.own_work), np.errstate(all="ignore"):
-            try:
-                for name in layers or self.layers:
+            for name in layers or self.layers:
+                patience = Patience()
+                try:
                     figures |= self.layers[name].judge(answer) or {}
-            except CheckFailed as error:
-                if error.mistake not in self.wording:
-                    raise
-                wording = self.wording[error.mistake]
-                raise known_mistake(error.mistake, wording, error.detail) from None
+                except CheckFailed as error:
+                    raise self._worded(error, name, answer, patience) from None
         return figures
+
+    def _worded(
+        self, error: CheckFailed, layer: str, answer: Any, patience: Patience
+    ) -> CheckFailed:
+        if error.mistake in self.wording:
+            return known_mistake(error.mistake, self.wording[error.mistake], error.detail)
+        if error.kind != "unexplained" or layer not in self.probes:
+            return error
+        findings = []
+        # An experiment in which the answer fails in another way ends them, and changes no verdict.
+        with suppress(AnswerError, CheckFailed, Unfinished), redirect_stdout(io.StringIO()):
+            for finding in self.probes[layer].findings(self.layers[layer], answer, patience):
+                findings.append(finding)
+        return explained(error, findings)

@@ -55,6 +55,12 @@ class Situation:
         counts = np.bincount(history * n_arms + chosen, minlength=n_histories * n_arms)
         return counts.reshape(n_histories, n_arms)
 
+    def books(self) -> tuple[Floats, Floats]:
+        """Each arm's pulls and mean, shape (n_histories, n_arms). An untried arm's mean is 0."""
+        pulled = self.actions[:, :, None] == np.arange(self.forms.shape[3])
+        counts = pulled.sum(axis=0, dtype=float)
+        return counts, (pulled * self.rewards[:, :, None]).sum(axis=0) / counts.clip(1)
+
     def describe(self, history: int, form: int, tally: Ints) -> str:
         """One history, with the expected choice beside the answer's."""
         low, high = self.forms[form, :, history]

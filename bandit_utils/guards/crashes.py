@@ -32,8 +32,13 @@ def explain(error: BaseException) -> CourseError:
     causes = (error, error.__cause__)
     is_missing = any(isinstance(cause, ImportError | FileNotFoundError) for cause in causes)
     return (Unavailable if is_missing else AnswerError)(
-        CRASHED, "\n".join(lines), mistake=type(error).__name__
+        CRASHED, "\n".join(lines), *crash_called(type(error).__name__)
     )
+
+
+def crash_called(name: str) -> tuple[str, str]:
+    """The `mistake` and the `brief` of an exception of this name."""
+    return name, f"it stops with {name}."
 
 
 def raise_explained(error: BaseException) -> NoReturn:

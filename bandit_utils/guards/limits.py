@@ -35,6 +35,7 @@ def cpu_limit(seconds: float) -> Iterator[None]:
             f"Your code was stopped after {seconds:g} s of CPU time. Look for a loop that never "
             "ends, and work on whole arrays in place of looping over the runs.",
             mistake="too_slow",
+            kind="unexplained",
         ) from None
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)

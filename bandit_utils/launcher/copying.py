@@ -9,7 +9,8 @@ from pathlib import Path
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.launcher.merging import Changes, changes_in, what_changed
-from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, is_untouched
+from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, is_untouched, lesson_of
+from bandit_utils.notebook.cells import cells_of
 from bandit_utils.notebook.start_page import START_PAGE, start_page
 
 BACKUPS = "backups"
@@ -69,16 +70,28 @@ def revision_note(changes: Changes) -> str:
 
 def _update(lesson: StudentCopy, folder: Path) -> str | None:
     data = (target := folder / lesson.place).read_bytes()
-    if handed_out_as(data) in (handed_out_as(lesson.text), None):
+    if (version := handed_out_as(data)) == handed_out_as(lesson.text):
         return None
     try:
-        changes = changes_in(json.loads(data), lesson)
+        notebook = json.loads(data)
+        changes = changes_in(notebook, lesson)
         text = changes.text()
     except MALFORMED:
-        return f"{lesson.place} is damaged, so it was left as it is, though the lesson is revised."
+        return version and f"{lesson.place} is damaged, so it has not been revised."
+    # An editor has dropped the version, so only the cells can tell.
+    is_behind = set(changes.revised) - set(changes.edits)
+    if version is None and not (
+        is_behind and lesson_of(cells_of(notebook), [lesson]) and changes.unedited
+    ):
+        return None
     if is_untouched(target):
         write_atomically(target, lesson.text)
         return f"{revision_note(changes)} You had not begun it."
     backup = back_up(target.name, data, folder)
     write_atomically(target, text)
-    return f"{revision_note(changes)} Your work is in place, and the old notebook is {backup}."
+    line = f"{revision_note(changes)} Your work is in place, and the old notebook is {backup}."
+    if version and (stubs := sorted(set(changes.revised) & set(changes.edits))):
+        names = ", ".join(str(lesson.cells[index].grade_id) for index in stubs)
+        fresh = back_up(f"{lesson.name}-unsolved.ipynb", lesson.text.encode(), folder)
+        line += f" Compare your {names} with the new stub, in {fresh}."
+    return line

@@ -1,5 +1,6 @@
 """The start page's commands: see which exercises pass, hand in, restore, and start over."""
 
+import re
 import time
 from collections.abc import Sequence
 from html import escape
@@ -48,7 +49,10 @@ def hand_in(*lessons: int | str) -> None:
 
 def restore(archive: str | Path | None = None) -> None:
     """Bring back the work in a zip, by default the hand-in.zip that was uploaded last."""
-    uploads = sorted(Path().glob("**/hand-in*.zip"), key=lambda path: path.stat().st_mtime)
+    uploads = sorted(
+        (x for x in Path().glob("**/*.zip") if re.search("hand-in|my-work", x.name)),
+        key=lambda path: path.stat().st_mtime,
+    )
     if (
         not (path := Path(archive) if archive else uploads[-1] if uploads else None)
         or not path.is_file()
@@ -59,7 +63,7 @@ def restore(archive: str | Path | None = None) -> None:
     is_saved = save_open_notebooks()
     restoration = Restoration(installed_lessons(), Path())
     restoration.take(path)
-    _tell(restoration.lines, is_saved)
+    _tell([f"From {path}:", *restoration.lines], is_saved)
 
 
 def start_over(lesson: int | str) -> None:

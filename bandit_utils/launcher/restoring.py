@@ -14,7 +14,6 @@ from bandit_utils.launcher.copying import (
     MALFORMED,
     back_up,
     revision_note,
-    write_start_page,
 )
 from bandit_utils.launcher.merging import changes_in
 from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, lesson_of
@@ -27,13 +26,13 @@ EARLIER = "earlier-copies"  # The browser's zip has a numbered folder in this fo
 
 @dataclass
 class Restoration:
-    """`written` has the paths within the course's folder, and `lines` are for the student."""
+    """`written` has the paths within the course's folder, and `lines` include the `news`."""
 
     lessons: Sequence[StudentCopy]
     folder: Path
     written: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
-    _news: list[str] = field(default_factory=list)
+    news: list[str] = field(default_factory=list)
 
     def take(self, archive: Path, later: Collection[str] = ()) -> None:
         """The files named in `later` were typed on top of those in the folder, and so prevail."""
@@ -43,8 +42,7 @@ class Restoration:
                 self._take_lesson(lesson, data, str(name) in later)
             elif parts != (START_PAGE,):
                 self._take_file("/".join(parts), data, str(name) in later)
-        write_start_page(self.lessons, self.folder, self._news)
-        self.lines = list(dict.fromkeys(self.lines + self._news)) or ["All of it was here already."]
+        self.lines = list(dict.fromkeys(self.lines + self.news)) or ["All of it was here already."]
 
     def _lesson_of(self, name: PurePosixPath, data: bytes) -> StudentCopy | None:
         """Only the notebook of the lesson's own name is its work. A copy stays a copy."""
@@ -65,7 +63,7 @@ class Restoration:
         except MALFORMED:
             return self._take_file(lesson.place, data, is_later=False)
         if handed_out_as(data) not in (handed_out_as(lesson.text), None):
-            self._news.append(
+            self.news.append(
                 f"{revision_note(there)} The old notebook is {self._keep(target, data)}."
             )
         if text != before:
@@ -75,7 +73,7 @@ class Restoration:
             self.lines.append(f"Restored {lesson.name}.")
         if is_unlike:
             self.lines.append(
-                f"Some cells of {lesson.name} had been changed here too, and stay as they are. "
+                f"Some cells of {lesson.name} were not blank here, and stay as they are. "
                 f"The other version is {self._keep(target, data)}."
             )
 

@@ -46,8 +46,8 @@ def find_work(
 ) -> tuple[dict[str, list[Work]], list[Path]]:
     """Each begun lesson's notebooks, and the notebooks that cannot be read.
 
-    The first for a lesson is the one in its own place. If that is not begun, it is the one with the
-    most answers, or else the one saved last.
+    The first for a lesson is the one in its own place. If that has no answer, it is the one with
+    the most answers, or else the one saved last.
     """
     found, unreadable = defaultdict(list), []
     for path in _notebooks(folder):
@@ -61,7 +61,7 @@ def find_work(
             found[lesson.name].append(Work(lesson, path, cells))
     for copies in found.values():
         copies.sort(key=lambda work: (work.answers, work.path.stat().st_mtime), reverse=True)
-        copies.sort(key=lambda work: work.path != folder / work.lesson.place)
+        copies.sort(key=lambda work: not (work.answers and work.path == folder / work.lesson.place))
     return dict(found), unreadable
 
 

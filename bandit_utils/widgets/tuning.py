@@ -1,12 +1,14 @@
 """A slider for one of a solver's parameters."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache, partial
 
 from matplotlib.axes import Axes
 
 from bandit_utils import plots
 from bandit_utils.bandits import Bandit
+from bandit_utils.errors import CourseError
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory
 from bandit_utils.widgets.live import Live, slider
@@ -29,11 +31,19 @@ def tune(
         solver = partial(make_solver, **{parameter: value})
         return simulate(solver, bandit, horizon, n_runs, progress=False)
 
+    @cache
+    def extremes() -> list[Result]:
+        found = [play(start)]
+        for value in (values[0], values[-1]):
+            with suppress(CourseError):  # It is shown once the slider is there.
+                found.append(play(value))
+        return found
+
     def draw(ax: Axes, value: float) -> str:
         result, first = play(value), play(start)
         guides = {f"{parameter} = {start:.3g}": (first.steps, first.regret.mean(axis=1))}
         plots.regret({f"{label}, your {parameter}": result}, guides=guides, ax=ax)
-        hold_still(ax, [first, play(values[0]), play(values[-1])])
+        hold_still(ax, extremes())
         return (
             f"With {parameter} = {value:.3g}, mean regret is {result.final_regret.mean():.1f}. "
             f"The worst of the {n_runs} runs has {result.final_regret.max():.1f}."

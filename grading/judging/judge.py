@@ -69,7 +69,9 @@ class Judge:
             with suppress(Exception):  # Its tests will meet the same fault, and log it.
                 with examining(self.lesson.folder, self.workspace.secret(), self._cache):
                     oracles = self._oracles[exercise.id], hidden_oracle(exercise.id)
-                parts += [storage.dumps(replace(oracle, wording={})) for oracle in oracles]
+                parts += [
+                    storage.dumps(replace(oracle, wording={}, probes={})) for oracle in oracles
+                ]
             keys[exercise.id] = hashlib.sha256("\0".join(parts).encode()).hexdigest()[:16]
         return keys
 

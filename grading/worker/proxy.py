@@ -9,7 +9,7 @@ from typing import Any, NoReturn, Self, get_args
 import numpy as np
 
 from bandit_utils.errors import AnswerError, CheckFailed, CourseError, Unavailable, Unfinished
-from bandit_utils.guards.crashes import CRASHED, explain
+from bandit_utils.guards.crashes import CRASHED, crash_called, explain
 from bandit_utils.guards.own_work import OWN_WORK
 from bandit_utils.notebook.kernel import CellResult, Ended, ErrorKind, Exhausted, OnCheck, Stalled
 from bandit_utils.notebook.side_files import Files
@@ -26,6 +26,11 @@ _GARBLED = "Your code sent the grader something that it cannot read."
 # A worker only picks among these. Text of its own could carry a hidden input into the feedback.
 _ERRORS: dict[str, Callable[[str], CourseError]] = {
     "crash": partial(AnswerError, CRASHED, mistake="crash"),
+    **{
+        f"crash {name}": partial(AnswerError, CRASHED, mistake=name, brief=crash_called(name)[1])
+        for name in (*vars(builtins), "AxisError", "LinAlgError", "BadArgument")
+        if name.endswith(("Error", "Argument"))
+    },
     "unavailable": partial(Unavailable, CRASHED, mistake="unavailable"),
     "unfinished": partial(Unfinished, "Not finished yet: your code still raises Unfinished."),
     "own_work": partial(
@@ -157,8 +162,10 @@ class Worker:
                 case ["raise", "memory", _]:
                     most = limits.MEMORY_BYTES // limits.MB
                     self._fail(Exhausted(f"Your code asked for more than {most} MB of memory."))
-                case ["raise", str(kind), str(detail)] if kind in _ERRORS:
-                    error = partial(_ERRORS[kind], detail[:_DETAIL_CHARACTERS])
+                case ["raise", str(kind), str(detail)] if kind.partition(" ")[0] in _ERRORS:
+                    error = partial(
+                        _ERRORS.get(kind, _ERRORS["crash"]), detail[:_DETAIL_CHARACTERS]
+                    )
                     if kind == "unavailable":
                         self._unavailable = error()  # One that no check has added to.
                     raise error()

@@ -153,4 +153,5 @@ def _report(error: BaseException) -> list[str]:
         kind = "unavailable"
     else:
         kind = "own_work" if isinstance(explained, CheckFailed) and OWN_WORK.get() else "crash"
+    kind = f"crash {explained.mistake}" if kind == "crash" else kind
     return ["raise", kind, (explained.detail or str(explained))[:_MOST_TEXT]]

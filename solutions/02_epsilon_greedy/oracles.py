@@ -170,6 +170,7 @@ def annealed_epsilon_greedy(rng):
     setting = partial(Setting, copies=COPIES)
     settings = [
         setting(pool(3, 0, size=1), {"k": 2}, keep=1),
+        setting(pool(4, 1, payoffs=(1,)), {"k": 2}, keep=1),  # Where a clock that is ahead shows.
         setting(pool(2, 3, payoffs=(1,)), {"k": 2}, keep=2),
         setting(pool(4, 4), {"k": 0.5}, keep=3),
         setting(pool(3, 6), keep=1),

@@ -15,7 +15,7 @@ WINDOWS = """
 import os, signal, sys, warnings
 sys.modules["rfc3987_syntax"] = None
 import filelock, nbgrader.converters, nbgrader.preprocessors, psutil, scipy.sparse, tornado.web
-import multiprocessing.reduction, concurrent.futures.process, IPython, tqdm
+import multiprocessing.reduction, concurrent.futures.process, IPython, tqdm, sphinx.application
 
 for name in ("fcntl", "resource", "pwd", "grp", "termios", "landlock", "pyseccomp"):
     sys.modules[name] = None

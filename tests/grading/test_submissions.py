@@ -171,10 +171,10 @@ def double(x):
 
 def test_of_two_versions_the_last_above_the_check_counts(room):
     notebook = room.solved(SQUARES)
-    notebook["cells"].insert(3, cell(room.solved(), "double"))
+    notebook["cells"].insert(4, cell(room.solved(), "double"))
     insert(notebook, "ending", SQUARES)
     assert graded(room, notebook) == FULL
-    assert "3 cells define double; its value at cell 5 was graded" in room.row()["notes"]
+    assert "3 cells define double; its value at cell 6 was graded" in room.row()["notes"]
 
 
 def test_a_deleted_answer_scores_nothing_and_waits_for_nobody(room):

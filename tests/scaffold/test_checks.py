@@ -116,7 +116,7 @@ def test_a_failure_is_a_few_lines_with_a_history_and_the_hidden_one_has_none(tmp
     assert seen.value.mistake == "log10" and "Expected arm" in lines[-1] and len(lines) < 9
     with examining(LESSON.folder, "secret", tmp_path), pytest.raises(CheckFailed) as hidden:
         hidden_check("ucb1", corpus_answer("log10"))
-    assert str(hidden.value) == lines[0]
+    assert str(hidden.value) == seen.value.summary and max(map(len, lines)) <= 110
 
 
 @pytest.mark.parametrize(

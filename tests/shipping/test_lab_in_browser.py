@@ -110,6 +110,11 @@ def test_from_make_lab_to_handing_in(page, tmp_path):
         retype(page, cell_with(page, "restore, start_over"), "start_over(4)")
         assert "is as new" in run(page, cell_with(page, "start_over(4)"))
         expect(second.locator(PANEL)).not_to_contain_text("# In the second tab.", timeout=60_000)
+        page.click("#bandit-copy")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download everything").click()
+        kept = zipfile.ZipFile(download.value.path()).read(f"backups/{LESSON}-1.ipynb")
+        assert b"# In the second tab." in kept
 
     assert (folder / PLACE).exists() and not list(folder.glob("*.tmp"))
     log = (home / "lab.log").read_text()

@@ -73,6 +73,15 @@ def test_an_update_adds_lessons_and_keeps_work_and_notes(folder, update):
     assert cells[-1].source == "My notes"
 
 
+def test_a_notebook_whose_editor_has_dropped_the_version_is_revised_too(folder, update):
+    fill_in(folder / PLACE, {EXERCISE: "# mine"})
+    with editing(folder / PLACE) as notebook:
+        notebook.metadata = {}
+    assert list(copy_lessons(installed_lessons(), folder)) == []
+    list(copy_lessons(update, folder))
+    assert all(x in (folder / PLACE).read_text() for x in ("# mine", "Revised."))
+
+
 def test_starting_over_is_one_command_and_keeps_the_work(folder):
     fresh = (folder / PLACE).read_bytes()
     for attempt in ("# first", "# second"):

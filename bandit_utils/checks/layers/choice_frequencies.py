@@ -103,4 +103,4 @@ class ChoiceFrequencies:
                 if suspects.any():
                     raise known_mistake(self.mistakes[int(suspects.argmax())], detail=example)
                 mistake, summary = table.fault(row, tally)
-                raise CheckFailed(summary, example, mistake)
+                raise CheckFailed(summary, example, mistake, kind="located")

@@ -103,6 +103,7 @@ class ScoreLimit:
                 f"game. The largest part comes from {CAUSES[int(np.argmax(score.parts))]}.",
                 f"Yours is {score.regret:.2f}.",
                 "above_the_limit",
+                kind="located",
             )
             failure.figures = figures
             raise failure

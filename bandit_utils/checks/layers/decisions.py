@@ -61,10 +61,15 @@ class Decisions:
             for b, tally in zip(bounds, tallies, strict=True)
         ]
 
+    def closest_form(self, tallies: Sequence[Ints]) -> int:
+        return int(np.hstack(self._fits("forms", tallies)).sum(axis=1).argmax())
+
     def _accepts(self, tallies: Sequence[Ints]) -> bool:
         return bool(np.hstack(self._fits("forms", tallies)).all(axis=1).any())
 
     def _mistake(self, tallies: Sequence[Ints]) -> str | None:
+        if not any(tally[:, 1:].any() for tally in tallies):
+            return None  # Always the first arm, which any fault gives that makes all scores equal.
         fitting = np.hstack(self._fits("mistakes", tallies)).all(axis=1)
         return self.mistakes[int(fitting.argmax())] if fitting.any() else None
 
@@ -78,7 +83,7 @@ class Decisions:
         for i, fit in enumerate(fits):
             if not fit.any(axis=0).all():
                 return i, int(fit.any(axis=0).argmin()), 0
-        form = int(np.hstack(fits).sum(axis=1).argmax())
+        form = self.closest_form(tallies)
         i = next(i for i, fit in enumerate(fits) if not fit[form].all())
         return i, int(fits[i][form].argmin()), form
 

@@ -27,6 +27,7 @@ class RegretBound:
                 f"In {self.trial}, expected regret is at most {self.bound:.0f}. "
                 f"Your mean is {mean:.0f}.",
                 "above_the_bound",
+                kind="unexplained",
             )
         if not self.name and mean < self.limit:
             raise CheckFailed(
@@ -35,4 +36,5 @@ class RegretBound:
                 f"In {self.trial}, expected regret is at least {self.bound:.1f}. "
                 f"Your mean is {mean:.1f}.",
                 "below_the_bound",
+                kind="unexplained",
             )

@@ -45,4 +45,5 @@ class ScoreBand:
             f"In {self.trial}, between {self.fewest[i]} and {self.most[i]} runs should end with "
             f"{self.trial.measure} above {self.levels[i]:.3g}. With yours, {above[i]} did.",
             f"scores_{direction}",
+            kind="unexplained",
         )

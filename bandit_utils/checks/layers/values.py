@@ -1,7 +1,8 @@
 """Judges a function, or a fixed series of calls to a class, by what it returns."""
 
 import copy
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Protocol
@@ -13,6 +14,8 @@ from bandit_utils.errors import AnswerError, CheckFailed
 from bandit_utils.guards.arrays import as_numeric
 from bandit_utils.guards.crashes import student_code
 from bandit_utils.guards.returns import returned_none
+
+_SYMPTOMS = ("nan", "infinite", "wrong_shape", "wrong_sign", "digits_lost")  # Of one example.
 
 
 class ClassCalls(Protocol):
@@ -74,7 +77,9 @@ class Values:
             else:
                 subject = "Your class" if self.through else "Your function"
                 mistake, summary = _fault(subject, results[i], self.expected[i])
-                failure = CheckFailed(summary, mistake=mistake)
+                failure = CheckFailed(
+                    summary, mistake=mistake, kind="unexplained" if mistake in _SYMPTOMS else None
+                )
             example = f"Expected: {show(self.expected[i])}\nYours:    {show(results[i])}"
             failure.add_detail(self._given(i), example)
             failure.add_detail(after=self.through.legend if self.through else "")
@@ -92,13 +97,27 @@ class Values:
         return f"Given:    {show_arguments((), self.calls[i])}"
 
     def _mistake(self, results: Sequence[Any], wrong: Sequence[int]) -> str | None:
-        """The mistake that explains the example and most other wrong results, if one does."""
-        fits = []
-        for mistake, theirs in zip(self.mistakes, self.mistaken, strict=True):
-            agree = [self.same(a, b) for a, b in zip(results, theirs, strict=False)]
-            if agree[wrong[0]] and 2 * sum(agree[i] for i in wrong) > len(wrong):
-                fits.append((sum(agree), mistake))
-        return max(fits, key=lambda fit: fit[0])[1] if fits else None
+        """The mistake that explains every result, if one does.
+
+        Many faults lead to the same NaN or the same constant, so those alone name none of them.
+        """
+        if len(results) < len(self.calls) or not _is_telling([results[i] for i in wrong], results):
+            return None
+        pairs = zip(self.mistakes, self.mistaken, strict=True)
+        return next((id for id, theirs in pairs if all(map(self.same, results, theirs))), None)
+
+
+def _is_telling(wrong: Sequence[Any], results: Sequence[Any]) -> bool:
+    def numbers(values: Any) -> Iterator[float]:
+        for value in values:
+            if isinstance(value, tuple | list):
+                yield from numbers(value)
+            elif (array := as_numeric(value)) is not None:
+                yield from array.ravel().tolist()
+
+    return len({x for x in numbers(results) if math.isfinite(x)}) > 1 and any(
+        map(math.isfinite, numbers(wrong))
+    )
 
 
 def _overwritten(given: Any, left: Any) -> bool:
@@ -128,7 +147,7 @@ def _fault(subject: str, result: Any, expected: Any) -> tuple[str, str]:
             "Your result holds NaN, which comes from 0/0, inf - inf or the root of a negative."
         )
     elif np.isinf(result).any() and not np.isinf(expected).any():
-        return "infinite", "Your result is infinite. Look for a division by zero."
+        return "infinite", "Your result is infinite, as after a division by zero or an overflow."
     elif np.allclose(np.negative(result, dtype=float), expected, atol=0):
         return "wrong_sign", "Your result has the wrong sign."
     elif np.allclose(result, expected, rtol=0, atol=1e-12):

@@ -37,14 +37,18 @@ class Course {
     const { app, server } = this;
     window.banditCourse = { answer: (...words) => this.answer(...words) };
     app.serviceManager.contents.fileChanged.connect((_, { type, newValue }) => {
-      const isWhole = type === "save" && /(^|\/)hand-in[^/]*\.zip$/i.test(newValue.path);
+      const isWhole = type === "save" && /(hand-in|my-work)[^/]*\.zip$/i.test(newValue.path);
       if (isWhole) this.restoreUpload(newValue.path);
     });
     addEventListener("click", (event) => this.handIn(event), { capture: true });
+    this.tabs.channel.addEventListener("message", ({ data }) => data.forget && this.forget());
     let misses = 0;
     setInterval(async () => {
-      misses = (await server.isThere()) ? 0 : misses + 1;
-      if (misses === 2 && (await this.everything()).length) this.showChoices("The server has gone, but your work has not.");
+      const isThere = await server.isThere();
+      if (isThere && misses >= 2) dismiss();
+      misses = isThere ? 0 : misses + 1;
+      const words = "The server has gone, but your work has not. On your own computer, start it again with make lab.";
+      if (misses === 2 && (await this.everything()).length) this.showChoices(words);
     }, PING_SECONDS * 1000);
     if ((await this.copies.all()).some(({ disk }) => disk === this.disk)) this.showCopy(true);
     await this.offer();
@@ -65,16 +69,26 @@ class Course {
     return (await this.server.courseAt(parentOf(near))) ?? (await this.server.courseAt("notebooks"));
   }
 
-  async offer() {
+  /** Whether there was anything to offer. `instead` has a button for going on without it. */
+  async offer(instead = { "Not now": dismiss }, andThen = async () => ({ lines: [] })) {
     const found = await this.unrestored();
-    if (!found.length || (await this.folder()) === null) return;
+    if (!found.length || (await this.folder()) === null) return false;
     const when = new Date(found[0].time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     const names = [...new Set(found.map(({ name }) => name.split("/").pop()))].join(", ");
-    tell([`This browser has work from ${when}: ${names}.`, "Restoring it overwrites nothing that you have typed here."], {
-      "Restore my work": () => this.attempt("Restoring…", () => this.restoreCopies()),
-      "Not now": dismiss,
+    const restore = async () => ({ lines: [...(await this.restoreCopies()).lines, ...(await andThen()).lines] });
+    const lines = [`This browser has work from ${when} that is not on this server: ${names}.`];
+    tell([...lines, "Restoring it overwrites nothing that you have typed here."], {
+      "Restore my work": () => this.attempt("Restoring…", restore),
+      ...instead,
       "Forget it": () => confirm("Delete that work from this browser?") && this.copies.remove(found).then(dismiss),
     });
+    return true;
+  }
+
+  /** The browser's own work comes first, since it is usually the latest. */
+  async afterOffer(words, label, action) {
+    const alone = () => this.attempt(words, action);
+    if (!(await this.offer({ [label]: alone }, action))) await alone();
   }
 
   async attempt(words, action) {
@@ -107,7 +121,7 @@ class Course {
     const folder = await this.folder(archive);
     const isWhole = (await this.server.bytesOf(archive)).slice(-2000).join().includes("80,75,5,6"); // A large one comes in parts.
     if (folder === null || !isWhole) return;
-    await this.attempt("Restoring…", async () => {
+    await this.afterOffer("Restoring…", "Only the zip", async () => {
       await this.tabs.everywhere("save");
       return this.restore(folder, archive, []);
     });
@@ -125,7 +139,7 @@ class Course {
     if (!event.target.closest?.(`.jp-OutputArea a[download="${ARCHIVE}"]`)) return;
     event.preventDefault();
     event.stopPropagation();
-    await this.attempt("Packing your work as it is now…", async () => {
+    await this.afterOffer("Packing your work as it is now…", "Hand in without it", async () => {
       await this.tabs.everywhere("save");
       const folder = await this.folder();
       const reply = await this.server.ask({ act: "pack", folder });
@@ -138,7 +152,9 @@ class Course {
   async answer(act, receipt, element) {
     const page = [...this.app.shell.widgets("main")].find((tab) => tab.node.contains(element));
     const folder = parentOf((page ?? this.app.shell.currentWidget).context.path);
+    if (act === "reload") await this.keeper.sweep(join(folder, "backups"));
     await this.tabs.everywhere(act);
+    if (act === "save") this.offer();
     await this.app.serviceManager.contents.save(join(folder, receipt), { type: "file", format: "text", content: "" });
   }
 
@@ -154,17 +170,29 @@ class Course {
     this.button.textContent = words;
   }
 
+  async forget() {
+    this.keeper.isOn = false;
+    await this.copies.remove(await this.copies.all());
+    this.showCopy(false);
+    dismiss();
+  }
+
+  async downloadEverything() {
+    const copies = await this.everything();
+    const isWhole = new Set(copies.map(({ name }) => name)).size === copies.length && !copies.some(({ name }) => name.startsWith("backups/"));
+    download(zipOfCopies(copies), isWhole ? ARCHIVE : "my-work.zip");
+    if (!isWhole) tell(["my-work.zip has several versions of a file, so do not hand it in. Upload it to a new server, which joins them."]);
+  }
+
   async showChoices(words) {
-    const forget = async () => {
+    const forget = () => {
       if (!confirm("Delete all copies from this browser, and keep none until the page is reloaded?")) return;
-      this.keeper.isOn = false;
-      await this.copies.remove(await this.copies.all());
-      this.showCopy(false);
-      dismiss();
+      this.tabs.channel.postMessage({ forget: true });
+      this.forget();
     };
-    const restore = (await this.unrestored()).length ? { "Earlier work": () => this.offer() } : {};
-    tell([words, `To go on elsewhere, download it, and upload ${ARCHIVE} there.`], {
-      "Download everything": async () => download(zipOfCopies(await this.everything()), ARCHIVE),
+    const restore = (await this.unrestored()).length ? { "Work from another visit": () => this.offer() } : {};
+    tell([words, "To go on elsewhere, download your work, and upload the zip there."], {
+      "Download everything": () => this.downloadEverything(),
       ...restore,
       "Forget it on this computer": forget,
       Close: dismiss,

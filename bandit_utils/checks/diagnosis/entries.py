@@ -1,0 +1,303 @@
+"""A function's results beside the expected ones, number by number."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from bandit_utils.checks.diagnosis.conditions import telling_condition
+from bandit_utils.checks.diagnosis.findings import Finding
+from bandit_utils.checks.diagnosis.relations import close, number, rearrangement, relation
+from bandit_utils.guards.arrays import Bools, Floats, as_numeric
+
+
+@dataclass(frozen=True)
+class Case:
+    call: dict[str, Any]
+    expected: Any
+    yours: Any
+
+    def part(self, index: int) -> "Case":
+        is_there = isinstance(self.yours, tuple | list) and index < len(self.yours)
+        return Case(self.call, self.expected[index], self.yours[index] if is_there else None)
+
+    @property
+    def has_shape(self) -> bool:
+        return as_numeric(self.yours) is not None and np.shape(self.yours) == np.shape(
+            self.expected
+        )
+
+    @property
+    def arguments(self) -> dict[str, Floats]:
+        """Those that are numbers or arrays, by their names as a message writes them."""
+        numeric = {name: as_numeric(value) for name, value in self.call.items()}
+        return {f"`{name}`": x.astype(float) for name, x in numeric.items() if x is not None}
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        sizes: dict[str, int] = {}
+        for name, array in self.arguments.items():
+            axes = {1: ["entries"], 2: ["rows", "columns"]}.get(array.ndim, [])
+            sizes |= {
+                f"the number of {axis} of {name}": n
+                for axis, n in zip(axes, array.shape, strict=False)
+            }
+        return sizes
+
+
+def shape_finding(subject: str, cases: Sequence[Case]) -> Finding | None:
+    """None if every shape is right."""
+    if not (wrong := [case for case in cases if not case.has_shape]):
+        return None
+    own, right = ({np.ndim(getattr(x, whose)) for x in wrong} for whose in ("yours", "expected"))
+    lengths = [np.size(x.yours) - np.size(x.expected) for x in wrong]
+    if own == right == {1} and set(lengths) in ({1}, {-1}):
+        return Finding(
+            "length", f"{subject} has one entry too {'many' if lengths[0] > 0 else 'few'}."
+        )
+    yours, expected = _shape_in_words(wrong, "yours"), _shape_in_words(wrong, "expected")
+    if yours and expected and yours != expected:
+        return Finding("shape", f"{subject} {yours}, where the right one {expected}.")
+    shapes = f"{np.shape(wrong[0].yours)} in place of {np.shape(wrong[0].expected)}"
+    return Finding("shape", f"{subject} has the shape {shapes}, for example.", narrows=False)
+
+
+def _shape_in_words(cases: Sequence[Case], whose: str) -> str:
+    shapes = [np.shape(getattr(case, whose)) for case in cases]
+    if set(shapes) == {()}:
+        return "is a single number"
+    for name in cases[0].arguments:
+        if all(
+            shape == np.shape(x.arguments.get(name, 0))
+            for shape, x in zip(shapes, cases, strict=True)
+        ):
+            return f"has the shape of {name}"
+    for words in cases[0].sizes:
+        if all(shape == (x.sizes.get(words),) for shape, x in zip(shapes, cases, strict=True)):
+            return f"is as long as {words}"
+    if all(len(shape) == 2 and shape[1] == 1 for shape in shapes):
+        return "has a single column"
+    return ""
+
+
+class Entries:
+    """`cases` are the check's own calls, and `more` those of the sweeps."""
+
+    def __init__(
+        self,
+        subject: str,
+        cases: Sequence[Case],
+        more: Sequence[Case],
+        tolerance: tuple[float, float],
+    ) -> None:
+        self.subject, self.n_own, self.cases = subject, len(cases), [*cases, *more]
+        self.yours = self._each(lambda case: case.yours)
+        self.expected = self._each(lambda case: case.expected)
+        self.wrong = ~np.isclose(self.yours, self.expected, *tolerance, equal_nan=True)
+        self.owner = np.repeat(
+            np.arange(len(self.cases)), [np.size(x.expected) for x in self.cases]
+        )
+        arrays = (np.asarray(case.expected) for case in cases)
+        self.is_choice = all(array.dtype.kind == "i" and array.ndim for array in arrays)
+
+    def whole_story(self) -> Finding | None:
+        """A finding that leaves nothing else to be said."""
+        subject, yours = self.subject, self.yours
+        if np.isnan(yours).all():
+            return Finding("all_nan", f"{subject} is NaN everywhere, whatever the arguments.")
+        if (yours == yours[0]).all() and (self.expected != self.expected[0]).any():
+            value = number(yours[0]) if np.isfinite(yours[0]) else yours[0]
+            return Finding(
+                "constant", f"{subject} never changes: it is {value} whatever the arguments."
+            )
+        quantities = self._quantities()
+        for name, values in quantities.items():
+            if close(yours, values).all():
+                return Finding(f"equals:{name}", f"{subject} is always equal to {name}.")
+        pairs = [(np.asarray(x.yours, float), np.asarray(x.expected, float)) for x in self.cases]
+        if found := rearrangement(pairs):
+            return Finding(found[0], f"{subject} {found[1]}.")
+        if not self.is_choice and (found := relation(yours, self.expected, quantities)):
+            return Finding(found[0], f"{subject} is always {found[1]}.")
+        return None
+
+    @property
+    def fails_in_one_way(self) -> bool:
+        """Whether every wrong entry is NaN, or is one and the same number."""
+        values = self.yours[self.wrong]
+        return len(values) > 2 and bool(close(values, values[0], 1e-9).all())
+
+    def out_of_range(self) -> Iterator[Finding]:
+        """What holds for every right result, and not for the student's."""
+        usable = np.isfinite(self.yours) & np.isfinite(self.expected)
+        yours, expected = self.yours[usable], self.expected[usable]
+        if len(yours) < 5:
+            return
+        is_whole = [bool(close(x, x.round(), 1e-9).all()) for x in (yours, expected)]
+        tables = [x for x in self.cases if np.ndim(x.expected) and np.size(x.expected) > 1]
+        sums = [
+            [np.sum(getattr(x, whose), axis=-1) for x in tables] for whose in ("yours", "expected")
+        ]
+        is_share = [all(close(x, 1, 1e-2).all() for x in own) for own in sums]
+        tests = {
+            "can be negative, and the right one cannot": yours.min() < -1e-9 <= expected.min(),
+            "can be above 1, and the right one cannot": yours.max() > 1.001 >= expected.max() > 0.9,
+            "is always a whole number, and the right one is not": is_whole == [True, False],
+            "has a fraction, and the right one is a whole number": is_whole == [False, True],
+            "does not add up to 1, and the right one does": is_share == [False, True],
+        }
+        for index, words in enumerate(tests):
+            if tests[words]:
+                yield Finding(f"range-{index}", f"{self.subject} {words}.")
+                return
+
+    def side(self) -> list[Finding]:
+        yours, expected = self.yours[self.wrong], self.expected[self.wrong]
+        ratios = yours / expected
+        if (
+            len(ratios) > 4
+            and np.isfinite(ratios).all()
+            and np.ptp(ratios) < 0.2 * abs(ratios.mean() - 1)
+        ):
+            return [
+                Finding(
+                    "factor",
+                    f"Where it is wrong, it is about {ratios.mean():.3g} times the expected one.",
+                )
+            ]
+        sides = {"large": yours > expected, "small": yours < expected}
+        return [
+            Finding("side", f"Where it is wrong, it is too {size}.", narrows=False)
+            for size, holds in sides.items()
+            if len(holds) > 2 and holds.all()
+        ]
+
+    def where(self) -> Iterator[Finding]:
+        subject, wrong = self.subject, self.wrong
+        conditions = self._conditions()
+        by_case = np.bincount(self.owner, wrong, len(self.cases)) > 0
+        about_calls = telling_condition(by_case, self._call_conditions())
+        if found := telling_condition(wrong, conditions) or about_calls:
+            verdict, words = found
+            other = "right" if verdict == "wrong" else "wrong"
+            text = f"{subject} is {verdict} only {words}, and {other} elsewhere."
+            text = (
+                text
+                if verdict == "wrong"
+                else f"{subject} is right {words}, and hardly anywhere else."
+            )
+            yield Finding(f"{verdict}:{words}", text)
+        values = self.yours[wrong]
+        if np.isnan(values).all():
+            yield Finding(
+                "nan_where_wrong", "Wherever it is wrong, it is NaN.", narrows=wrong.mean() > 0.5
+            )
+        elif len(values) > 2 and (values == values[0]).all():
+            value = number(values[0]) if np.isfinite(values[0]) else values[0]
+            yield Finding("constant_where_wrong", f"Wherever it is wrong, it is {value}.")
+        elif not self.is_choice and not wrong.all():
+            quantities = {name: x[wrong] for name, x in self._quantities().items()}
+            same = next((name for name, x in quantities.items() if close(values, x).all()), None)
+            if same and len(np.unique(values)) > 2:
+                yield Finding(f"equals:{same}", f"Wherever it is wrong, it is equal to {same}.")
+            elif found := relation(values, self.expected[wrong], quantities):
+                yield Finding(found[0], f"Wherever it is wrong, it is {found[1]}.")
+        if not self.fails_in_one_way and (words := self._alike_within_a_call()):
+            yield Finding("alike", words)
+
+    def _alike_within_a_call(self) -> str:
+        arrays = [x for x in self.cases if np.size(x.expected) > 2 and np.ptp(x.expected) > 0]
+        pairs = [(np.asarray(x.yours, float), np.asarray(x.expected, float)) for x in arrays]
+        if len(pairs) < 3 or not all(np.isfinite(yours).all() for yours, _ in pairs):
+            return ""
+        if all(np.ptp(yours) == 0 for yours, _ in pairs):
+            return "Within one call, all its entries are the same."
+        if self.is_choice:
+            return ""
+        if all(np.ptp(y - e) <= 1e-6 * np.ptp(e) for y, e in pairs):
+            return "Within one call, all its entries are off by the same amount."
+        if all(
+            close(y * e.flat[np.abs(e).argmax()], e * y.flat[np.abs(e).argmax()]).all()
+            for y, e in pairs
+        ):
+            return "Within one call, all its entries are off by the same factor."
+        return ""
+
+    def _each(self, value: Any) -> Floats:
+        """A number for each entry, from a function of a case. NaN where it has none that fits."""
+        columns = []
+        for case in self.cases:
+            shape, found = np.shape(case.expected), value(case)
+            fits = found is not None and np.shape(found) in ((), shape)
+            columns.append(np.broadcast_to(found if fits else np.nan, shape).ravel())
+        return np.concatenate(columns).astype(float)
+
+    def _quantities(self) -> dict[str, Floats]:
+        first = self.cases[0]
+        found = {x: self._each(lambda case, x=x: case.arguments.get(x)) for x in first.arguments}
+        found |= {x: self._each(lambda case, x=x: case.sizes.get(x)) for x in first.sizes}
+        return {name: values for name, values in found.items() if not np.isnan(values).any()}
+
+    def _conditions(self) -> dict[str, Bools]:
+        """On an entry's place, and on what the arguments hold at that place."""
+        conditions = {}
+        if all(np.ndim(case.expected) == 0 for case in self.cases):
+            return {}
+        ndim = max(np.ndim(case.expected) for case in self.cases)
+        for axis, noun in enumerate(["entry"] if ndim == 1 else ["row", "column"]):
+            place = self._each(
+                lambda x, a=axis: (
+                    np.indices(np.shape(x.expected))[a] if np.ndim(x.expected) == ndim else None
+                )
+            )
+            last = self._each(
+                lambda x, a=axis: (
+                    np.shape(x.expected)[a] - 1 if np.ndim(x.expected) == ndim else None
+                )
+            )
+            conditions[f"in the first {noun}"] = place == 0
+            conditions[f"in the last {noun}"] = place == last
+            conditions[f"between the first {noun} and the last"] = (place != 0) & (place != last)
+        for name, array in self.cases[0].arguments.items():
+            if array.ndim:
+                values = self._each(lambda case, name=name: case.arguments.get(name))
+                known = ~np.isnan(values)
+                for special in (0, 1) if known.all() else ():
+                    conditions[f"where {name} is {special}"] = values == special
+                    conditions[f"where {name} is not {special}"] = values != special
+                zeros = self._each(lambda case, name=name: _rows_with_zero(case.arguments[name]))
+                if not np.isnan(zeros).any() and not known.all():
+                    conditions[f"for the rows of {name} that hold a 0"] = zeros == 1
+                    conditions[f"for the rows of {name} that hold no 0"] = zeros == 0
+        conditions["where the right value is 0"] = self.expected == 0
+        conditions["where the right value is negative"] = self.expected < 0
+        return conditions
+
+    def _call_conditions(self) -> dict[str, Bools]:
+        conditions = {}
+        for name, first in self.cases[0].arguments.items():
+            arrays = [case.arguments.get(name, first) for case in self.cases]
+            if all(array.ndim == 0 for array in arrays):
+                for special in (0, 1):
+                    conditions[f"when {name} is {special}"] = np.array(arrays) == special
+                lowest = [x for x in np.unique(arrays)[1:3] if not (np.array(arrays) % 1).any()]
+                conditions |= {
+                    f"when {name} is at most {x:g}": np.array(arrays) <= x for x in lowest
+                }
+                continue
+            tests = {
+                "holds a 0": lambda x: (x == 0).any(),
+                "holds a negative number": lambda x: (x < 0).any(),
+                "has its highest value twice": lambda x: x.size and (x == x.max()).sum() > 1,
+                "is empty": lambda x: not x.size,
+                "has one row": lambda x: x.ndim == 2 and len(x) == 1,
+                "has one entry": lambda x: x.size == 1,
+            }
+            for words, test in tests.items():
+                conditions[f"when {name} {words}"] = np.array([bool(test(x)) for x in arrays])
+        return conditions
+
+
+def _rows_with_zero(array: Floats) -> Bools | None:
+    return (array == 0).any(axis=1) if array.ndim == 2 else None

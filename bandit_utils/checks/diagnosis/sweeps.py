@@ -1,0 +1,152 @@
+"""Varies one argument of a function at a time, and compares how the results move."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from bandit_utils.checks.diagnosis.entries import Case
+from bandit_utils.checks.diagnosis.findings import Finding, Picture
+from bandit_utils.checks.diagnosis.relations import close
+from bandit_utils.checks.diagnosis.trends import direction, rate, verb
+from bandit_utils.checks.layers.values import Values
+from bandit_utils.guards.arrays import Floats
+
+_WHAT = {
+    "value": "{}",
+    "scale": "the size of {}",
+    "spread": "the spread of {}",
+    "level": "the level of {}",
+}
+_RANKS = ("direction", "rate", "drift")  # The most telling first.
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The layer's call number `base`, with one argument changed by each of `xs`.
+
+    A number is replaced. An array is multiplied by x, has its spread about its mean multiplied, or
+    has x added to its level.
+    """
+
+    base: int
+    argument: str
+    how: Literal["value", "scale", "spread", "level"]
+    xs: Sequence[float]
+    expected: Sequence[Any] = ()
+
+    def calls(self, layer: Values) -> list[dict[str, Any]]:
+        call = layer.calls[self.base]
+        return [call | {self.argument: self._changed(call[self.argument], x)} for x in self.xs]
+
+    def _changed(self, given: Any, x: float) -> Any:
+        if self.how == "spread":
+            return given.mean() + x * (given - given.mean())
+        return x if self.how == "value" else given * x if self.how == "scale" else given + x
+
+    @property
+    def what(self) -> str:
+        return _WHAT[self.how].format(f"`{self.argument}`")
+
+
+Swept = Sequence[tuple[Sweep, Sequence[Case]]]
+
+
+class _Table(NamedTuple):
+    """A row for each step of the sweep, and a column for each entry of the result."""
+
+    sweep: Sweep
+    yours: Floats
+    expected: Floats
+
+    @classmethod
+    def of(cls, sweep: Sweep, cases: Sequence[Case]) -> "_Table":
+        yours = np.array([np.ravel(case.yours) for case in cases], dtype=float)
+        return cls(sweep, yours, np.array([np.ravel(x.expected) for x in cases], dtype=float))
+
+    def picture(self, subject: str, entry: int) -> Picture:
+        xlabel = self.sweep.what.replace("`", "") + " (as a multiple)" * (self.sweep.how != "value")
+        ylabel = subject.removeprefix("Your ").capitalize() + ", one entry" * (
+            self.yours.shape[1] > 1
+        )
+        xs = np.array(self.sweep.xs, dtype=float)
+        return Picture(xlabel, ylabel, xs, self.expected[:, entry], self.yours[:, entry])
+
+
+def ignored(subject: str, swept: Swept) -> Iterator[Finding]:
+    """The arguments that have no effect where they should, or one where they should not."""
+    tables = [_Table.of(*pair) for pair in swept]
+    for name in dict.fromkeys(table.sweep.argument for table in tables):
+        own = [x for x in tables if x.sweep.argument == name and np.isfinite(x.yours).any()]
+        moving = [x for x in own if not close(x.expected, x.expected[0], 1e-3).all()]
+        stirred = [x for x in own if not close(x.yours, x.yours[0], 1e-9).all()]
+        if moving and not stirred:
+            entry = int(np.nan_to_num(np.ptp(moving[0].expected, axis=0), posinf=0).argmax())
+            text = (
+                f"{subject} stays the same when {moving[0].sweep.what} changes, and it should not."
+            )
+            yield Finding(f"ignores:{name}", text, moving[0].picture(subject, entry))
+        for table in (x for x in own if x.sweep.how == "level"):
+            if not close(table.yours, table.yours[0], 1e-3).all():
+                text = f"{subject} changes when the same amount is added to all of `{name}`"
+                yield Finding(f"level:{name}", f"{text}. Only their differences should matter.")
+
+
+def trends(subject: str, swept: Swept, tolerance: float) -> list[Finding]:
+    """A claim about an argument must hold for nearly every wrong entry, in all its sweeps."""
+    tables = [_Table.of(*pair) for pair in swept if pair[0].how != "level"]
+    found, innocent = [], []
+    for what in dict.fromkeys(table.sweep.what for table in tables):
+        series = [
+            (table, int(entry))
+            for table in tables
+            if table.sweep.what == what
+            for entry in np.flatnonzero(
+                np.isfinite(table.yours + table.expected).all(axis=0)
+                & ~close(table.yours, table.expected, tolerance).all(axis=0)
+            )
+        ]
+        claims = [_claim(subject, table, entry) for table, entry in series]
+        said = [claim for claim in claims if claim]
+        claim = max(said, key=said.count, default=None)
+        if not claim or said.count(claim) < 0.8 * len(said) or 2 * len(said) < len(claims):
+            continue
+        table, entry = series[claims.index(claim)]
+        if claim[0] == "innocent":
+            innocent += [what] * (said.count(claim) == len(claims))
+        else:
+            id = f"{claim[0]}:{table.sweep.argument}"
+            found.append(
+                (_RANKS.index(claim[0]), Finding(id, claim[1], table.picture(subject, entry)))
+            )
+    found.sort(key=lambda pair: pair[0])
+    findings = [x for rank, x in found if rank < 2][:2] or [x for _, x in found[:1]]
+    if innocent:
+        text = f"It responds to {' and '.join(innocent)} as it should."
+        findings.append(Finding(f"responds:{' '.join(innocent)}", text))
+    return findings
+
+
+def _claim(subject: str, table: _Table, entry: int) -> tuple[str, str] | None:
+    """The kind of thing that one entry shows, and the words."""
+    yours, expected, sweep = table.yours[:, entry], table.expected[:, entry], table.sweep
+    own, right = direction(yours), direction(expected)
+    start = f"As {sweep.what} grows, {subject[0].lower()}{subject[1:]}"
+    if own * right < 0:
+        return "direction", f"{start} {verb(own)[0]}, where it should {verb(right)[1]}."
+    errors, ratios = yours - expected, yours / expected
+    if right and close(errors, errors[0]).all():
+        return "innocent", ""
+    if right and close(ratios, ratios[0]).all():
+        # Any formula of like units follows the size of an array in proportion.
+        return ("innocent", "") if sweep.how == "value" else None
+    if own and own == right and (words := rate(np.array(sweep.xs, dtype=float), yours, expected)):
+        return "rate", f"{start} {words}."
+    sides = np.unique(np.sign(errors[~close(yours, expected)]))
+    drift = direction(np.abs(errors))
+    # It must hold both for the difference and for the ratio, whichever the reader thinks of.
+    if len(sides) == 1 and drift and direction(np.abs(np.nan_to_num(ratios - 1))) == drift:
+        size, more = "large" if sides[0] > 0 else "small", "more" if drift > 0 else "less"
+        return "drift", f"{subject} is too {size}, and {more} so as {sweep.what} grows."
+    return None

@@ -1,0 +1,48 @@
+"""Compares how a result and the expected one move as one input is varied."""
+
+import numpy as np
+
+from bandit_utils.checks.diagnosis.relations import close, number
+from bandit_utils.guards.arrays import Floats
+
+
+def direction(values: Floats, noise: float = 0) -> int:
+    """1 if they rise throughout, -1 if they fall, and otherwise 0."""
+    steps, margin = np.diff(values), noise + 1e-9 * np.abs(values).max()
+    total = values[-1] - values[0]
+    if abs(total) <= 2 * margin or (np.sign(total) * steps < -margin).any():
+        return 0
+    return int(np.sign(total))
+
+
+def verb(sign: float) -> tuple[str, str]:
+    return ("grows", "grow") if sign > 0 else ("shrinks", "shrink")
+
+
+def exponent(xs: Floats, values: Floats) -> float | None:
+    """The p for which the values are proportional to xs ** p, if there is one."""
+    if (xs <= 0).any() or not (np.all(values > 0) or np.all(values < 0)) or len(xs) < 3:
+        return None
+    slopes = np.diff(np.log(np.abs(values))) / np.diff(np.log(xs))
+    return float(slopes[0]) if np.allclose(slopes, slopes[0], atol=1e-4) else None
+
+
+def rate(xs: Floats, yours: Floats, expected: Floats) -> str | None:
+    """Words that follow "it", for two results that move the same way at unlike rates."""
+    own, right = exponent(xs, yours), exponent(xs, expected)
+    if own is not None and right is not None:
+        if abs(own - right) < 1e-3:
+            return None
+        return (
+            f"is multiplied by {2**own:.3g} for each doubling, where it should be by {2**right:.3g}"
+        )
+    if close(yours / expected, yours[0] / expected[0]).all():
+        return None  # It follows in proportion, so the fault lies elsewhere.
+    ratios = np.diff(yours) / np.diff(expected)
+    if np.isfinite(ratios).all() and close(ratios, ratios[0], 1e-3).all():
+        return (
+            None
+            if close(ratios[0], 1, 1e-3)
+            else f"changes by {number(ratios[0])} times as much as it should"
+        )
+    return None
