@@ -14,6 +14,15 @@ from bandit_utils.errors import AnswerError, BadArgument, CheckFailed, Unfinishe
 from bandit_utils.guards.own_work import own_work_only
 
 Figures = dict[str, float]
+_UNFORESEEN = (
+    AnswerError,
+    CheckFailed,
+    Unfinished,
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+)
 
 
 class ScoreTooLow(CheckFailed):
@@ -80,8 +89,8 @@ class Oracle:
         if error.kind != "unexplained" or layer not in self.probes:
             return error
         findings = []
-        # An experiment in which the answer fails in another way ends them, and changes no verdict.
-        with suppress(AnswerError, CheckFailed, Unfinished), redirect_stdout(io.StringIO()):
+        # An answer that fails in yet another way ends the experiments, and keeps its verdict.
+        with suppress(*_UNFORESEEN), redirect_stdout(io.StringIO()):
             for finding in self.probes[layer].findings(self.layers[layer], answer, patience):
                 findings.append(finding)
         return explained(error, findings)

@@ -43,7 +43,7 @@ class Network:
         for layer in reversed(range(len(below))):
             gradients.append(np.einsum("ri,ro->rio", below[layer], slope))
             if layer:
-                slope = np.matvec(self.weights[layer], slope) * (1 - below[layer] ** 2)
+                slope = _times(slope, self.weights[layer].mT) * (1 - below[layer] ** 2)
         return gradients[::-1]
 
     def train(self, inputs: Floats, targets: Floats) -> None:
@@ -59,8 +59,13 @@ class Network:
         _require_shape("inputs", inputs, self.weights[0].shape[:2])
         layers = [np.asarray(inputs, dtype=float)]
         for weights in self.weights[:-1]:
-            layers.append(np.tanh(np.vecmat(layers[-1], weights)))
-        return [*layers, np.vecmat(layers[-1], self.weights[-1])]
+            layers.append(np.tanh(_times(layers[-1], weights)))
+        return [*layers, _times(layers[-1], self.weights[-1])]
+
+
+def _times(rows: Floats, matrices: Floats) -> Floats:
+    """Each run's row times its own matrix."""
+    return (rows[:, None, :] @ matrices)[:, 0]
 
 
 def _require_shape(name: str, given: Floats, shape: tuple[int, ...]) -> None:

@@ -43,7 +43,7 @@ def tune(
         result, first = play(value), play(start)
         guides = {f"{parameter} = {start:.3g}": (first.steps, first.regret.mean(axis=1))}
         plots.regret({f"{label}, your {parameter}": result}, guides=guides, ax=ax)
-        hold_still(ax, extremes())
+        hold_still(ax, [*extremes(), result])  # Regret is rarely worst in the middle.
         return (
             f"With {parameter} = {value:.3g}, mean regret is {result.final_regret.mean():.1f}. "
             f"The worst of the {n_runs} runs has {result.final_regret.max():.1f}."

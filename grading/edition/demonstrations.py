@@ -2,8 +2,10 @@
 
 import base64
 import io
+import re
 import subprocess
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 
 from nbclient import NotebookClient
@@ -54,19 +56,17 @@ def run_demonstrations(lesson: Lesson) -> Showings:
 
 
 def _outputs(cell: NotebookNode) -> Iterator[Output]:
-    printed = ""
-    for output in cell.outputs:
-        data = output.get("data", {})
-        printed += output.text if output.get("name") == "stdout" else ""
-        if data and printed:
-            yield Output("text/plain", printed.encode())
-            printed = ""
-        if "image/png" in data:
-            yield Output("image/png", _smaller(base64.b64decode(data["image/png"])))
-        elif kind := next((kind for kind in ("text/html", "text/plain") if kind in data), None):
-            yield Output(kind, data[kind].encode())
-    if printed:
-        yield Output("text/plain", printed.encode())
+    for is_printed, outputs in groupby(cell.outputs, lambda output: "data" not in output):
+        if is_printed:
+            text = "".join(output.text for output in outputs if output.get("name") == "stdout")
+            if text := re.sub(r".*\r", "", text):  # A progress bar overwrites its line.
+                yield Output("text/plain", text.encode())
+            continue
+        for data in (output.data for output in outputs):
+            if "image/png" in data:
+                yield Output("image/png", _smaller(base64.b64decode(data["image/png"])))
+            elif kind := next((kind for kind in ("text/html", "text/plain") if kind in data), None):
+                yield Output(kind, data[kind].encode())
 
 
 def _smaller(png: bytes) -> bytes:

@@ -94,7 +94,7 @@ def _candidates(base: int, name: str, seen: list[Any]) -> Iterator[Sweep]:
         if high > 1 and (given.dtype.kind == "f" or low > 0):
             yield Sweep(base, name, "scale", [1, 2, 3, 4])
     elif not all(np.isclose(np.sum(x), 1) for x in seen):
-        if given.ndim == 1 and high > 1 and given.size > 2:
+        if given.ndim == 1 and given.size > 2 and np.ptp(given):
             yield Sweep(base, name, "spread", [0.4, 0.6, 0.8, 1])
         yield Sweep(base, name, "scale", [0.4, 0.6, 0.8, 1])
         shifts = np.linspace(low - given.min(), high - given.max(), 5)[1:-1]

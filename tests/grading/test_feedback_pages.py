@@ -178,6 +178,14 @@ def test_the_report_counts_scores_and_mistakes(room):
     )
 
 
+def test_the_report_tells_one_exception_from_another(room):
+    for student, line in {"ada": "x[99]", "bob": "x[-99]", "cy": "x + nothing"}.items():
+        room.hand_in(student, room.solved(halve=f"def halve(x):\n    return {line}"))
+    room.grade()
+    text = text_of((room.out / "report.html").read_text())
+    assert "2 it stops with IndexError. ada, bob 1 it stops with NameError. cy" in text
+
+
 def test_a_lesson_that_only_came_early_is_not_ranked():
     assert "100% of the points lost" in class_report([result()])
     assert "No points have been lost" in class_report([result()], early=[LESSON])

@@ -1,6 +1,7 @@
 """The checks' own machinery, on made-up rules."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -90,7 +91,7 @@ def test_a_flood_of_output_is_cut_short(doubling, capsys):
 
 
 def test_a_slow_answer_is_warned_of(doubling, capsys, monkeypatch):
-    monkeypatch.setattr(visible.time, "process_time", iter([0, 0.2]).__next__)
+    monkeypatch.setattr(visible, "time", SimpleNamespace(process_time=iter([0, 0.2]).__next__))
     check("doubling", lambda x: 2 * x)
     assert "stops at 0.3 s" in capsys.readouterr().out
 
@@ -145,12 +146,12 @@ def test_a_random_rule_is_judged_by_frequencies_and_independence():
         rng,
         [setting],
         [lambda h: np.full(h.counts.shape, 0.5)],
-        [("first", lambda h: np.tile([1.0, 0.0], (len(h.counts), 1)))],
+        [("second", lambda h: np.tile([0.0, 1.0], (len(h.counts), 1)))],
     )
     layer.judge(choosing(lambda s: s.rng.integers(2, size=s.n_runs)))
     for choice, mistakes in [
-        (lambda s: np.zeros(s.n_runs, int), ["first"]),
-        (lambda s: np.full(s.n_runs, s.rng.integers(2)), ["first", "runs_share_draws"]),
+        (lambda s: np.ones(s.n_runs, int), ["second"]),
+        (lambda s: np.full(s.n_runs, s.rng.integers(2)), ["second", "runs_share_draws"]),
         (lambda s: (s.rng.random(s.n_runs) < 0.8).astype(int), [""]),
     ]:
         with fails_with(*mistakes):

@@ -1,7 +1,7 @@
 """What an experiment has shown, and how that becomes the message of a failed check."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -27,12 +27,14 @@ class Finding:
 
     Attributes:
         narrows: whether it alone tells the student where to look.
+        is_fault: false if it only says what is right.
     """
 
     id: str
     text: str
     picture: Picture | None = None
     narrows: bool = True
+    is_fault: bool = True
 
 
 class Patience:
@@ -53,7 +55,8 @@ class Probe(Protocol):
 
 
 def explained(failure: CheckFailed, findings: Iterable[Finding]) -> CheckFailed:
-    told: Sequence[Finding] = list({finding.id: finding for finding in findings}.values())
+    by_id: dict[str, Finding] = {}
+    told = [x for x in findings if by_id.setdefault(x.id, x) is x]
     telling = [finding for finding in told if finding.narrows][:_MOST_TOLD]
     told = [finding for finding in told if finding in telling or not finding.narrows]
     if not told:
@@ -61,7 +64,7 @@ def explained(failure: CheckFailed, findings: Iterable[Finding]) -> CheckFailed:
     summary = " ".join([failure.summary, *(finding.text for finding in told)])
     if not telling:
         return CheckFailed(summary, failure.detail, failure.mistake, failure.brief, failure.kind)
-    mistake = failure.mistake or telling[0].id
-    located = CheckFailed(summary, failure.detail, mistake, telling[0].text, "located")
+    lead = next((finding for finding in telling if finding.is_fault), telling[0])
+    located = CheckFailed(summary, failure.detail, failure.mistake or lead.id, lead.text, "located")
     located.picture = next((finding.picture for finding in telling if finding.picture), None)
     return located

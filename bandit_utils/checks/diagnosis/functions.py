@@ -57,7 +57,7 @@ class FunctionProbe:
             subject = f"The {_ORDINALS[part]} value"
             if any(right):
                 good = " and ".join(_ORDINALS[i] for i in range(count) if right[i])
-                yield Finding(f"right:{good}", f"The {good} value is right.")
+                yield Finding(f"right:{good}", f"The {good} value is right.", is_fault=False)
             cases = [case.part(part) for case in cases]
             swept = [(sweep, [case.part(part) for case in own]) for sweep, own in swept]
         if not cases or any(

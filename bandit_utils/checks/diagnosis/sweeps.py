@@ -15,7 +15,7 @@ from bandit_utils.guards.arrays import Floats
 
 _WHAT = {
     "value": "{}",
-    "scale": "the size of {}",
+    "scale": "the scale of {}",
     "spread": "the spread of {}",
     "level": "the level of {}",
 }
@@ -124,7 +124,7 @@ def trends(subject: str, swept: Swept, tolerance: float) -> list[Finding]:
     findings = [x for rank, x in found if rank < 2][:2] or [x for _, x in found[:1]]
     if innocent:
         text = f"It responds to {' and '.join(innocent)} as it should."
-        findings.append(Finding(f"responds:{' '.join(innocent)}", text))
+        findings.append(Finding(f"responds:{' '.join(innocent)}", text, is_fault=False))
     return findings
 
 
