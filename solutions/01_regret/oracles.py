@@ -126,7 +126,7 @@ WRONG_MEANS = [
     ("old_mean_full_weight", lambda q, n, r: ((n + 1) * q + r) / (n + 1)),
     ("total_for_mean", lambda q, n, r: n * q + r),
     ("total_for_mean", lambda q, n, r: q + r),
-    ("whole_number", lambda q, n, r: np.trunc((n * q + r) / (n + 1))),
+    ("whole_number", lambda q, n, r: (n * q + r) // (n + 1)),
 ]
 
 

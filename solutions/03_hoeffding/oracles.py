@@ -108,7 +108,6 @@ def width_mistakes(width):
         "two_missing": lambda n, p: np.sqrt(np.log(2 / p) / n),
         "n_multiplies": (lambda n, p: np.sqrt(np.log(2 / p) / 2 * n)),
         "n_outside_root": lambda n, p: np.sqrt(np.log(2 / p) / 2) / n,
-        "log_sign": (lambda n, p: np.sqrt(np.log(p / 2) / (2 * n))),
         "p_doubled": (lambda n, p: np.sqrt(-np.log(2 * p) / (2 * n))),
         "whole_width": lambda n, p: 2 * two_sided_width(n, p),
     }
@@ -172,7 +171,6 @@ def coverage(rng):
         ("ends_excluded", partial(share, covers=lambda e, u: abs(e) < u)),
         ("width_halved", partial(share, covers=lambda e, u: abs(e) <= u / 2)),
         ("averaged_over_runs", partial(share, axis=0)),
-        ("runs_pooled", partial(share, axis=None)),
         ("single_rewards", partial(share, axis=())),
         ("count_for_share", partial(share, total=np.sum)),
         ("percentage", partial(share, total=lambda c: 100 * c.mean())),

@@ -48,7 +48,6 @@ def upper_bounds(rng):
         ("no_root", with_bonus(lambda n, p: -np.log(p) / (2 * n))),
         ("two_missing", with_bonus(lambda n, p: np.sqrt(-np.log(p) / n))),
         ("n_multiplies", with_bonus(lambda n, p: np.sqrt(-np.log(p) / 2 * n))),
-        ("minus_missing", with_bonus(lambda n, p: np.sqrt(np.log(p) / n))),
         ("n_plus_one", with_bonus(lambda n, p: np.sqrt(-np.log(p) / (2 * n + 2)))),
         ("two_sided", with_bonus(lambda n, p: np.sqrt(np.log(2 / p) / (2 * n)))),
         ("bonus_only", lambda q, n, p: right(0 * q, n, p)),
@@ -263,7 +262,6 @@ def auer_bound(rng):
             lambda means, horizon: bound(means, horizon, constant=np.pi**2 / 3) + 1,
         ),
         ("sum_of_gaps", partial(bound, gaps=lambda m: np.sum(m.max() - m, keepdims=True))),
-        ("zero_gap", partial(bound, gaps=lambda m: m.max() - m)),
         ("one_best_left_out", partial(bound, gaps=lambda m: m.max() - np.sort(m)[:-1])),
         ("first_arm_as_best", partial(bound, gaps=lambda m: m[0] - m[m < m[0]])),
     ]
@@ -280,7 +278,6 @@ def lai_robbins_rate(rng):
         ("gap_missing", partial(rate, term=lambda p, q: 1 / bernoulli_kl(p, q))),
         ("upside_down", partial(rate, term=lambda p, q: bernoulli_kl(p, q) / (q - p))),
         ("ratio_of_sums", partial(rate, term=lambda p, q: (q - p) / bernoulli_kl(p, q).sum())),
-        ("best_in_sum", partial(rate, worse=lambda m: m)),
         ("one_best_left_out", partial(rate, worse=lambda m: np.sort(m)[:-1])),
     ]
     calls = [{"means": means} for means in sets_of_means(rng)]

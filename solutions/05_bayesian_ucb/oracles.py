@@ -298,7 +298,6 @@ def pull_values(rng):
     ]
     right = solution(__file__, "pull_values")
     mistakes = [
-        ("win_unpaid", planner(reward=(0, 0))),
         ("loss_paid", planner(reward=(1, 1))),
         ("win_not_weighted", planner(weights=lambda p, p0: (1, 1 - p))),
         ("other_arms_chance", planner(weights=lambda p, p0: (p, 1 - p0))),

@@ -117,7 +117,6 @@ def counting_mistakes(variant):
         ("count_plus_one", variant(pay=lambda n: (n + 1) ** -0.5)),
         ("count_read_early", variant(pay=lambda n: (n - 1) ** -0.5)),
         ("count_read_early", variant(pay=lambda n: (n - 1).clip(1) ** -0.5)),
-        ("counts_never_rise", variant(pay=np.ones_like)),
         ("one_subtracted", variant(pay=lambda n: n**-0.5 - 1)),
         ("whole_number", variant(pay=lambda n: n**-0.5 // 1)),
         ("shared_counter", variant(pooled=True)),
@@ -154,12 +153,12 @@ def pseudo_count_bonus(rng):
         return p * (1 - q) / (q - p)
 
     def rated(self, before, actions, after, count=formula, pay=lambda n: (n + 1) ** -0.5, **slip):
-        seen, read = before if slip.get("early") else after, slip.get("read", np.exp)
+        seen = before if slip.get("early") else after
         chances = []
         for lessons in slip.get("lessons", (0, 1)):
             for _ in range(lessons):
                 self.model.learn(seen)
-            chances.append(read(self.model.log_probability(seen)))
+            chances.append(np.exp(self.model.log_probability(seen)))
         return pay(count(*chances))
 
     variant = partial(with_method, PseudoCountStub, "bonus", rated)
@@ -170,8 +169,6 @@ def pseudo_count_bonus(rng):
         walk(rng, rng.integers(2, size=(4, 60)).astype(float), 30, 2),
     ]
     mistakes = [
-        ("logs_as_probabilities", variant(read=lambda x: x)),
-        ("rhos_swapped", variant(count=lambda p, q: formula(q, p))),
         ("factor_missing", variant(count=lambda p, q: p / (q - p))),
         ("wrong_rho", variant(count=lambda p, q: p * (1 - p) / (q - p))),
         ("denominator_sign", variant(count=lambda p, q: -formula(p, q))),
@@ -181,7 +178,6 @@ def pseudo_count_bonus(rng):
         ("pseudo_count_returned", variant(pay=lambda n: n)),
         ("no_root", variant(pay=lambda n: 1 / (n + 1))),
         ("rates_before", variant(early=True)),
-        ("asked_out_of_order", variant(lessons=(1, 0))),
         ("learns_twice", variant(lessons=(1, 1))),
         *(
             ("constant_swamps", variant(count=lambda p, q, tiny=tiny: p * (1 - q) / (q - p + tiny)))

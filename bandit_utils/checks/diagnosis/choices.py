@@ -158,20 +158,23 @@ class _Histories:
             f"once every {arm} has been tried": ~untried,
             "when the best mean is tied": tied,
         }
-        for name in self.situations[-1].parameters:
+        for name in dict.fromkeys(name for x in self.situations for name in x.parameters):
             values = np.concatenate(
                 [
                     [np.mean(x.parameters.get(name, np.nan))] * x.actions.shape[1]
                     for x in self.situations
                 ]
             )
+            conditions[f"when `{name}` is not left at its default"] = ~np.isnan(values)
+            if (values[~np.isnan(values)] % 1).any():
+                continue  # It is no number of steps.
             conditions[f"when the number of {step}s so far is exactly `{name}`"] = lengths == values
             conditions[f"while the number of {step}s so far is below `{name}`"] = lengths < values
             conditions[f"once the number of {step}s so far has reached `{name}`"] = (
                 lengths >= values
             )
-        found = telling_condition(self.wrong, conditions)
-        if found and found[0] == "wrong" and conditions[found[1]].mean() < 0.7:
+        found = telling_condition(self.wrong, {}, conditions)
+        if found and conditions[found[1]].mean() < 0.7:
             yield Finding(f"wrong:{found[1]}", f"It goes wrong only {found[1]}.")
 
     def which_arms(self) -> Iterator[Finding]:
@@ -199,8 +202,9 @@ class _Histories:
                     Finding(f"{how}:{words}", f"Where it differs, it chooses {words} {how}.")
                 )
         yield from found[:2]
-        if found:
-            return
+        leaves = [self._places(counts, "") < 0 for counts, _ in self.books]
+        if found or self._mean(self.over, leaves).any() or self._mean(self.under, leaves).any():
+            return  # Leaving has no count or mean to compare with a bet's.
         traits = []
         for index, trait in enumerate(("has been tried {} often", "has a {} mean")):
             values = [books[index] for books in self.books]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bandit_utils.checks.diagnosis.conditions import telling_condition
+from bandit_utils.checks.diagnosis.conditions import Conditions, telling_condition
 from bandit_utils.checks.diagnosis.findings import Finding
 from bandit_utils.checks.diagnosis.relations import close, number, rearrangement, relation
 from bandit_utils.guards.arrays import Bools, Floats, as_numeric
@@ -128,6 +128,11 @@ class Entries:
         values = self.yours[self.wrong]
         return len(values) > 2 and bool(close(values, values[0], 1e-9).all())
 
+    @property
+    def is_one_sided(self) -> bool:
+        errors = (self.yours - self.expected)[self.wrong]
+        return bool((errors > 0).all() or (errors < 0).all())
+
     def out_of_range(self) -> Iterator[Finding]:
         """What holds for every right result, and not for the student's."""
         usable = np.isfinite(self.yours) & np.isfinite(self.expected)
@@ -175,19 +180,16 @@ class Entries:
 
     def where(self) -> Iterator[Finding]:
         subject, wrong = self.subject, self.wrong
-        conditions = self._conditions()
         by_case = np.bincount(self.owner, wrong, len(self.cases)) > 0
-        about_calls = telling_condition(by_case, self._call_conditions())
-        if found := telling_condition(wrong, conditions) or about_calls:
+        if found := telling_condition(wrong, *self._conditions()) or telling_condition(
+            by_case, *self._call_conditions()
+        ):
             verdict, words = found
-            other = "right" if verdict == "wrong" else "wrong"
-            text = f"{subject} is {verdict} only {words}, and {other} elsewhere."
-            text = (
-                text
-                if verdict == "wrong"
-                else f"{subject} is right {words}, and hardly anywhere else."
-            )
-            yield Finding(f"{verdict}:{words}", text)
+            texts = {
+                "wrong": f"is wrong only {words}, and right elsewhere",
+                "right": f"is right {words}, and hardly anywhere else",
+            }
+            yield Finding(f"{verdict}:{words}", f"{subject} {texts[verdict]}.")
         values = self.yours[wrong]
         if np.isnan(values).all():
             yield Finding(
@@ -239,11 +241,11 @@ class Entries:
         found |= {x: self._each(lambda case, x=x: case.sizes.get(x)) for x in first.sizes}
         return {name: values for name, values in found.items() if not np.isnan(values).any()}
 
-    def _conditions(self) -> dict[str, Bools]:
+    def _conditions(self) -> tuple[Conditions, Conditions]:
         """On an entry's place, and on what the arguments hold at that place."""
         conditions = {}
         if all(np.ndim(case.expected) == 0 for case in self.cases):
-            return {}
+            return {}, {}
         ndim = max(np.ndim(case.expected) for case in self.cases)
         for axis, noun in enumerate(["entry"] if ndim == 1 else ["row", "column"]):
             place = self._each(
@@ -270,21 +272,21 @@ class Entries:
                 if not np.isnan(zeros).any() and not known.all():
                     conditions[f"for the rows of {name} that hold a 0"] = zeros == 1
                     conditions[f"for the rows of {name} that hold no 0"] = zeros == 0
-        conditions["where the right value is 0"] = self.expected == 0
-        conditions["where the right value is negative"] = self.expected < 0
-        return conditions
+        return conditions, {
+            "where the right value is 0": self.expected == 0,
+            "where the right value is negative": self.expected < 0,
+        }
 
-    def _call_conditions(self) -> dict[str, Bools]:
-        conditions = {}
+    def _call_conditions(self) -> tuple[Conditions, Conditions]:
+        conditions: dict[str, Bools] = {}
+        pitfalls: dict[str, Bools] = {}
         for name, first in self.cases[0].arguments.items():
             arrays = [case.arguments.get(name, first) for case in self.cases]
             if all(array.ndim == 0 for array in arrays):
                 for special in (0, 1):
                     conditions[f"when {name} is {special}"] = np.array(arrays) == special
                 lowest = [x for x in np.unique(arrays)[1:3] if not (np.array(arrays) % 1).any()]
-                conditions |= {
-                    f"when {name} is at most {x:g}": np.array(arrays) <= x for x in lowest
-                }
+                pitfalls |= {f"when {name} is at most {x:g}": np.array(arrays) <= x for x in lowest}
                 continue
             tests = {
                 "holds a 0": lambda x: (x == 0).any(),
@@ -295,8 +297,8 @@ class Entries:
                 "has one entry": lambda x: x.size == 1,
             }
             for words, test in tests.items():
-                conditions[f"when {name} {words}"] = np.array([bool(test(x)) for x in arrays])
-        return conditions
+                pitfalls[f"when {name} {words}"] = np.array([bool(test(x)) for x in arrays])
+        return conditions, pitfalls
 
 
 def _rows_with_zero(array: Floats) -> Bools | None:

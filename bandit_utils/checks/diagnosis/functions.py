@@ -88,4 +88,5 @@ class FunctionProbe:
                 for x in swept
                 if not any(x[0].argument == y.id.partition(":")[2] for y in unheeded)
             ]
-            yield from trends(subject, heeded, layer.tolerance[0]) or entries.side()
+            found = trends(subject, heeded, layer.tolerance[0], entries.is_one_sided)
+            yield from found or entries.side()

@@ -63,7 +63,7 @@ class HeadStart:
             return
         yours = np.array(found)
         sway, right_sway = yours[:, 2], self.expected[:, 2]
-        if sway.min() < -0.3 and sway.max() < 0.1 < right_sway.min():
+        if sway.min() < -0.3 and sway.max() < -0.05 and right_sway.min() > 0.1:
             yield Finding("means_reversed", "A higher mean makes an arm less likely to be pulled.")
             return
         if np.abs(sway).max() < 0.1 < right_sway.min():

@@ -40,6 +40,8 @@ def relation(
     usable = np.isfinite(yours) & np.isfinite(expected)
     if len(np.unique(expected[usable].round(9))) < _FEWEST or usable.mean() < 0.5:
         return None
+    if close(yours, expected)[usable].all():
+        return None
     own = {name: values[usable] for name, values in quantities.items()}
     return next(_relations(yours[usable], expected[usable], own), None)
 
@@ -92,9 +94,7 @@ def _constant(values: Floats, scale: Floats) -> float | None:
 
 def rearrangement(pairs: Sequence[tuple[Floats, Floats]]) -> tuple[str, str] | None:
     """For the right numbers in the wrong places. Each pair is yours, then the expected."""
-    arrays = [
-        (yours, expected) for yours, expected in pairs if expected.size > 2 and np.ptp(expected)
-    ]
+    arrays = [(y, e) for y, e in pairs if e.size > 2 and np.ptp(e) and not close(y, e).all()]
     tests: dict[str, Callable[[Floats, Floats], Bools]] = {
         "in reverse order": lambda y, e: close(y, e[::-1]),
         "one place too late": lambda y, e: close(y[1:], e[:-1]),

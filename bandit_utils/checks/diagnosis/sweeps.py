@@ -9,7 +9,7 @@ import numpy as np
 from bandit_utils.checks.diagnosis.entries import Case
 from bandit_utils.checks.diagnosis.findings import Finding, Picture
 from bandit_utils.checks.diagnosis.relations import close
-from bandit_utils.checks.diagnosis.trends import direction, rate, verb
+from bandit_utils.checks.diagnosis.trends import direction, doubling, rate, verb
 from bandit_utils.checks.layers.values import Values
 from bandit_utils.guards.arrays import Floats
 
@@ -20,6 +20,7 @@ _WHAT = {
     "level": "the level of {}",
 }
 _RANKS = ("direction", "rate", "drift")  # The most telling first.
+_CEILINGS = (0, 1, np.inf, -np.inf)  # A result that is stuck at one of these follows no argument.
 
 
 @dataclass(frozen=True)
@@ -81,11 +82,10 @@ def ignored(subject: str, swept: Swept) -> Iterator[Finding]:
         own = [x for x in tables if x.sweep.argument == name and np.isfinite(x.yours).any()]
         moving = [x for x in own if not close(x.expected, x.expected[0], 1e-3).all()]
         stirred = [x for x in own if not close(x.yours, x.yours[0], 1e-9).all()]
-        if moving and not stirred:
+        if moving and not stirred and not all(np.isin(x.yours, _CEILINGS).all() for x in moving):
             entry = int(np.nan_to_num(np.ptp(moving[0].expected, axis=0), posinf=0).argmax())
-            text = (
-                f"{subject} stays the same when {moving[0].sweep.what} changes, and it should not."
-            )
+            what = moving[0].sweep.what
+            text = f"{subject} stayed the same in trials that varied {what}, and it should not."
             yield Finding(f"ignores:{name}", text, moving[0].picture(subject, entry))
         for table in (x for x in own if x.sweep.how == "level"):
             if not close(table.yours, table.yours[0], 1e-3).all():
@@ -93,8 +93,11 @@ def ignored(subject: str, swept: Swept) -> Iterator[Finding]:
                 yield Finding(f"level:{name}", f"{text}. Only their differences should matter.")
 
 
-def trends(subject: str, swept: Swept, tolerance: float) -> list[Finding]:
-    """A claim about an argument must hold for nearly every wrong entry, in all its sweeps."""
+def trends(subject: str, swept: Swept, tolerance: float, is_one_sided: bool) -> list[Finding]:
+    """A claim about an argument must hold for nearly every wrong entry, in all its sweeps.
+
+    `is_one_sided` says that the errors of all calls have one sign.
+    """
     tables = [_Table.of(*pair) for pair in swept if pair[0].how != "level"]
     found, innocent = [], []
     for what in dict.fromkeys(table.sweep.what for table in tables):
@@ -115,7 +118,7 @@ def trends(subject: str, swept: Swept, tolerance: float) -> list[Finding]:
         table, entry = series[claims.index(claim)]
         if claim[0] == "innocent":
             innocent += [what] * (said.count(claim) == len(claims))
-        else:
+        elif claim[0] != "drift" or is_one_sided:
             id = f"{claim[0]}:{table.sweep.argument}"
             found.append(
                 (_RANKS.index(claim[0]), Finding(id, claim[1], table.picture(subject, entry)))
@@ -141,8 +144,13 @@ def _claim(subject: str, table: _Table, entry: int) -> tuple[str, str] | None:
     if right and close(ratios, ratios[0]).all():
         # Any formula of like units follows the size of an array in proportion.
         return ("innocent", "") if sweep.how == "value" else None
-    if own and own == right and (words := rate(np.array(sweep.xs, dtype=float), yours, expected)):
+    xs = np.array(sweep.xs, dtype=float)
+    if own and own == right and (words := rate(xs, yours, expected)):
         return "rate", f"{start} {words}."
+    if own and own == right and (words := doubling(xs, np.log(yours), np.log(expected))):
+        return "rate", f"As {sweep.what} grows, the logarithm of {subject.lower()} {words}."
+    if sweep.how != "value":
+        return None  # Nearly any error grows with the numbers in an array.
     sides = np.unique(np.sign(errors[~close(yours, expected)]))
     drift = direction(np.abs(errors))
     # It must hold both for the difference and for the ratio, whichever the reader thinks of.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandit_utils.checks.diagnosis.relations import close, number
+from bandit_utils.checks.diagnosis.relations import close
 from bandit_utils.guards.arrays import Floats
 
 
@@ -27,22 +27,22 @@ def exponent(xs: Floats, values: Floats) -> float | None:
     return float(slopes[0]) if np.allclose(slopes, slopes[0], atol=1e-4) else None
 
 
+def doubling(xs: Floats, yours: Floats, expected: Floats) -> str | None:
+    """Words that follow "it", for two results that are unlike powers of xs."""
+    own, right = exponent(xs, yours), exponent(xs, expected)
+    if own is None or right is None or abs(own - right) < 1e-3:
+        return None
+    return f"is multiplied by {2**own:.3g} for each doubling, where it should be by {2**right:.3g}"
+
+
 def rate(xs: Floats, yours: Floats, expected: Floats) -> str | None:
     """Words that follow "it", for two results that move the same way at unlike rates."""
-    own, right = exponent(xs, yours), exponent(xs, expected)
-    if own is not None and right is not None:
-        if abs(own - right) < 1e-3:
-            return None
-        return (
-            f"is multiplied by {2**own:.3g} for each doubling, where it should be by {2**right:.3g}"
-        )
+    if words := doubling(xs, yours, expected):
+        return words
     if close(yours / expected, yours[0] / expected[0]).all():
         return None  # It follows in proportion, so the fault lies elsewhere.
     ratios = np.diff(yours) / np.diff(expected)
     if np.isfinite(ratios).all() and close(ratios, ratios[0], 1e-3).all():
-        return (
-            None
-            if close(ratios[0], 1, 1e-3)
-            else f"changes by {number(ratios[0])} times as much as it should"
-        )
+        pace = "faster" if ratios[0] > 1 else "more slowly"
+        return None if close(ratios[0], 1, 1e-3) else f"changes {pace} than it should"
     return None

@@ -49,17 +49,17 @@ class Values:
 
     def judge(self, answer: Any) -> None:
         function = partial(self.through, answer) if self.through else answer
-        results: list[Any] = []
+        results: dict[int, Any] = {}
         wrong: list[int] = []
         changed: set[str] = set()
         for i, call in enumerate(self.calls):
             arguments = copy.deepcopy(call)
             try:
                 with student_code():
-                    results.append(function(*arguments.values()))
+                    results[i] = function(*arguments.values())
             except AnswerError as error:
                 if wrong:
-                    break
+                    continue
                 error.add_detail(before=self._given(i))
                 raise
             if not self.same(results[i], self.expected[i]):
@@ -96,27 +96,29 @@ class Values:
     def _given(self, i: int) -> str:
         return f"Given:    {show_arguments((), self.calls[i])}"
 
-    def _mistake(self, results: Sequence[Any], wrong: Sequence[int]) -> str | None:
-        """The mistake that explains every result, if one does.
-
-        Many faults lead to the same NaN or the same constant, so those alone name none of them.
-        """
-        if len(results) < len(self.calls) or not _is_telling([results[i] for i in wrong], results):
+    def _mistake(self, results: dict[int, Any], wrong: Sequence[int]) -> str | None:
+        """The mistake that explains the result of every call that returned, if one does."""
+        if 2 * len(results) < len(self.calls) or not is_telling(results, wrong):
             return None
-        pairs = zip(self.mistakes, self.mistaken, strict=True)
-        return next((id for id, theirs in pairs if all(map(self.same, results, theirs))), None)
+        for id, theirs in zip(self.mistakes, self.mistaken, strict=True):
+            if all(self.same(result, theirs[i]) for i, result in results.items()):
+                return id
+        return None
 
 
-def _is_telling(wrong: Sequence[Any], results: Sequence[Any]) -> bool:
-    def numbers(values: Any) -> Iterator[float]:
+def is_telling(results: dict[int, Any], wrong: Sequence[int]) -> bool:
+    """Many faults lead to the same constant, or to NaN throughout, so those name none of them."""
+
+    def finite(values: Any) -> Iterator[float]:
         for value in values:
             if isinstance(value, tuple | list):
-                yield from numbers(value)
+                yield from finite(value)
             elif (array := as_numeric(value)) is not None:
-                yield from array.ravel().tolist()
+                yield from filter(math.isfinite, array.ravel().tolist())
 
-    return len({x for x in numbers(results) if math.isfinite(x)}) > 1 and any(
-        map(math.isfinite, numbers(wrong))
+    is_mostly_right = 2 * len(wrong) <= len(results)
+    return len(set(finite(results.values()))) > 1 and (
+        is_mostly_right or bool(list(finite(results[i] for i in wrong)))
     )
 
 

@@ -32,7 +32,7 @@ def coverage(rewards, mean, width):
     return np.mean(np.abs(rewards.mean(axis=0) - mean) <= width)
 
 
-# %% wrong: no axis | runs_pooled
+# %% wrong: no axis
 def coverage(rewards, mean, width):
     return np.mean(np.abs(rewards.mean() - mean) <= width)
 

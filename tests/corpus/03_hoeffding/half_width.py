@@ -48,7 +48,7 @@ def half_width(n, p, low, high):
     return (high - low) * np.sqrt(-np.log(2 * p) / (2 * n))
 
 
-# %% wrong: loses the minus | log_sign
+# %% wrong: loses the minus
 def half_width(n, p, low, high):
     return (high - low) * np.sqrt(np.log(p / 2) / (2 * n))
 

@@ -32,7 +32,7 @@ def auer_bound(means, horizon):
     return np.sum(8 * np.log(horizon) / gaps**2) + (1 + np.pi**2 / 3) * gaps.sum()
 
 
-# %% wrong: keeps the best arm | zero_gap
+# %% wrong: keeps the best arm
 def auer_bound(means, horizon):
     gaps = means.max() - means
     return np.sum(8 * np.log(horizon) / gaps) + (1 + np.pi**2 / 3) * gaps.sum()

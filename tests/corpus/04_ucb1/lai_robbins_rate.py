@@ -34,7 +34,7 @@ def lai_robbins_rate(means):
     return np.sum(1 / bernoulli_kl(worse, best))
 
 
-# %% wrong: keeps the best arm | best_in_sum
+# %% wrong: keeps the best arm
 def lai_robbins_rate(means):
     return np.sum((means.max() - means) / bernoulli_kl(means, means.max()))
 

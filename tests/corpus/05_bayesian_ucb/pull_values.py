@@ -45,7 +45,7 @@ def pull_values(alpha0, beta0, alpha1, beta1, n):
     return np.array([v0.item(), v1.item()])
 
 
-# %% wrong: no reward | win_unpaid
+# %% wrong: no reward
 @cache
 def pull_values(alpha0, beta0, alpha1, beta1, n):
     if n == 0:

@@ -91,7 +91,7 @@ class CountBonus(CountStub):
         return result
 
 
-# %% wrong: sets the count to 1 | counts_never_rise
+# %% wrong: sets the count to 1
 class CountBonus(CountStub):
     def bonus(self, before, actions, after):
         result = np.zeros(self.n_runs)

@@ -32,7 +32,7 @@ class PseudoCountBonus(PseudoCountStub):
         return np.sqrt((q - p) / (q * (1 - p)))
 
 
-# %% wrong: logarithms | logs_as_probabilities
+# %% wrong: logarithms
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = self.model.log_probability(after)
@@ -42,7 +42,7 @@ class PseudoCountBonus(PseudoCountStub):
         return (count + 1) ** -0.5
 
 
-# %% wrong: never trains | asked_out_of_order
+# %% wrong: never trains
 class PseudoCountBonus(PseudoCountStub):
     def bonus(self, before, actions, after):
         old = np.exp(self.model.log_probability(after))
