@@ -53,13 +53,13 @@ def with_probes(oracle: Oracle, solution: Any) -> Oracle:
 
 
 def _sweeps(layer: Values, solution: Any) -> Iterator[Sweep]:
-    """Around two of the calls. They stay near those, which are known to be legal."""
+    """Around four of the calls. They stay near those, which are known to be legal."""
     small = [
         i
         for i, call in enumerate(layer.calls)
         if all(getattr(x, "size", 1) <= _LARGEST_ARRAY for x in call.values())
     ]
-    for base in dict.fromkeys([small[len(small) // 2], small[-1]] if small else []):
+    for base in dict.fromkeys(small[len(small) // 2 :][:1] + small[-2:] + small[:1]):
         for name in layer.calls[base]:
             for sweep in _candidates(base, name, [call[name] for call in layer.calls]):
                 with suppress(Exception):  # Then those inputs are not legal.
@@ -116,7 +116,8 @@ def _choice_probe(layer: Decisions, solution: Any) -> ChoiceProbe:
         if not all(isinstance(value, int | float) for value in given):
             continue
         own = list(_variants(layer, solution, name, given))
-        order = sorted(range(len(own)), key=lambda i: np.median(own[i].values))
+        usual = (i for i, x in enumerate(own) if x.words != "always 1")  # ln 1 ties every arm.
+        order = sorted(usual, key=lambda i: np.median(own[i].values))
         if order and _are_unlike(own[order[0]], own[order[-1]]):
             extremes.append((len(variants) + order[0], len(variants) + order[-1]))
         variants += own

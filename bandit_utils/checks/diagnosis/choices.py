@@ -65,9 +65,8 @@ class ChoiceProbe:
         ignored = list(self._parameters(layer, answer, histories, patience))
         yield from ignored
         for variant in (x for x in self.variants if not ignored and x.fits(tallies)):
-            text = (
-                f"It chooses as the right rule would if `{variant.parameter}` were {variant.words}."
-            )
+            change = f"if `{variant.parameter}` were {variant.words}"
+            text = f"In these few trials, it chooses as the right rule would {change}."
             yield Finding(f"scale:{variant.parameter}", text)
             return
         yield from histories.when()
@@ -204,7 +203,9 @@ class _Histories:
         yield from found[:2]
         leaves = [self._places(counts, "") < 0 for counts, _ in self.books]
         if found or self._mean(self.over, leaves).any() or self._mean(self.under, leaves).any():
-            return  # Leaving has no count or mean to compare with a bet's.
+            # Leaving has no count or mean to compare with a bet's.
+            yield from () if found else self._leaning("leaves", leaves)
+            return
         traits = []
         for index, trait in enumerate(("has been tried {} often", "has a {} mean")):
             values = [books[index] for books in self.books]
@@ -216,6 +217,16 @@ class _Histories:
             how = " and ".join(traits)
             text = f"Where it differs, the {arm} that it prefers {how} than the right one."
             yield Finding(f"prefers:{traits[0]}", text)
+        else:
+            best = [_highest(means) for _, means in self.books]
+            yield from self._leaning(f"chooses the {arm} with the best mean", best)
+
+    def _leaning(self, does: str, marks: Sequence[Bools]) -> Iterator[Finding]:
+        """For a choice that is off to the same side after most wrong histories, and no other."""
+        surplus = self._mean(self.over, marks) - self._mean(self.under, marks)
+        for sign, how in ((1, "too often"), (-1, "too rarely")):
+            if (sign * surplus > -0.05).all() and np.mean(sign * surplus > 0.3) >= 0.5:
+                yield Finding(f"{how}:{does}", f"It {does} {how}.")
 
     def _places(self, counts: Floats, words: str) -> Ints:
         """Each arm's number, but -1 for the last where that is asked about, or is leaving."""

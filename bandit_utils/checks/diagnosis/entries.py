@@ -187,7 +187,7 @@ class Entries:
             verdict, words = found
             texts = {
                 "wrong": f"is wrong only {words}, and right elsewhere",
-                "right": f"is right {words}, and hardly anywhere else",
+                "right": f"is right {words}, so the fault does not show there",
             }
             yield Finding(f"{verdict}:{words}", f"{subject} {texts[verdict]}.")
         values = self.yours[wrong]
@@ -269,9 +269,10 @@ class Entries:
                     conditions[f"where {name} is {special}"] = values == special
                     conditions[f"where {name} is not {special}"] = values != special
                 zeros = self._each(lambda case, name=name: _rows_with_zero(case.arguments[name]))
-                if not np.isnan(zeros).any() and not known.all():
-                    conditions[f"for the rows of {name} that hold a 0"] = zeros == 1
+                are_counts = not any((case.arguments[name] % 1).any() for case in self.cases)
+                if are_counts and not np.isnan(zeros).any() and not known.all():
                     conditions[f"for the rows of {name} that hold no 0"] = zeros == 0
+                    conditions[f"for the rows of {name} that hold a 0"] = zeros == 1
         return conditions, {
             "where the right value is 0": self.expected == 0,
             "where the right value is negative": self.expected < 0,
@@ -291,7 +292,7 @@ class Entries:
             tests = {
                 "holds a 0": lambda x: (x == 0).any(),
                 "holds a negative number": lambda x: (x < 0).any(),
-                "has its highest value twice": lambda x: x.size and (x == x.max()).sum() > 1,
+                "has its highest value twice": lambda x: (x % 1).any() and (x == x.max()).sum() > 1,
                 "is empty": lambda x: not x.size,
                 "has one row": lambda x: x.ndim == 2 and len(x) == 1,
                 "has one entry": lambda x: x.size == 1,

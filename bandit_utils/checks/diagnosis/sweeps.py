@@ -9,7 +9,7 @@ import numpy as np
 from bandit_utils.checks.diagnosis.entries import Case
 from bandit_utils.checks.diagnosis.findings import Finding, Picture
 from bandit_utils.checks.diagnosis.relations import close
-from bandit_utils.checks.diagnosis.trends import direction, doubling, rate, verb
+from bandit_utils.checks.diagnosis.trends import direction, doubling, verb
 from bandit_utils.checks.layers.values import Values
 from bandit_utils.guards.arrays import Floats
 
@@ -66,6 +66,11 @@ class _Table(NamedTuple):
         yours = np.array([np.ravel(case.yours) for case in cases], dtype=float)
         return cls(sweep, yours, np.array([np.ravel(x.expected) for x in cases], dtype=float))
 
+    def sway(self, entry: int) -> float:
+        """How far the sweep moves the ratio of the two results."""
+        ratios = np.abs(self.yours[:, entry] / self.expected[:, entry])
+        return float(np.nan_to_num(np.ptp(np.log(ratios))))
+
     def picture(self, subject: str, entry: int) -> Picture:
         xlabel = self.sweep.what.replace("`", "") + " (as a multiple)" * (self.sweep.how != "value")
         ylabel = subject.removeprefix("Your ").capitalize() + ", one entry" * (
@@ -116,15 +121,17 @@ def trends(subject: str, swept: Swept, tolerance: float, is_one_sided: bool) -> 
         if not claim or said.count(claim) < 0.8 * len(said) or 2 * len(said) < len(claims):
             continue
         table, entry = series[claims.index(claim)]
+        ways = {direction(x.expected[:, i]) for x, i in series}
+        if claim[0] == "direction" and ways >= {1, -1}:
+            continue  # The right result has no one direction.
         if claim[0] == "innocent":
             innocent += [what] * (said.count(claim) == len(claims))
         elif claim[0] != "drift" or is_one_sided:
             id = f"{claim[0]}:{table.sweep.argument}"
-            found.append(
-                (_RANKS.index(claim[0]), Finding(id, claim[1], table.picture(subject, entry)))
-            )
-    found.sort(key=lambda pair: pair[0])
-    findings = [x for rank, x in found if rank < 2][:2] or [x for _, x in found[:1]]
+            finding = Finding(id, claim[1], table.picture(subject, entry))
+            found.append((_RANKS.index(claim[0]), -table.sway(entry), finding))
+    # One fault spoils the response to several arguments, and most to the one that it is about.
+    findings = [finding for *_, finding in sorted(found, key=lambda x: x[:2])[:1]]
     if innocent:
         text = f"It responds to {' and '.join(innocent)} as it should."
         findings.append(Finding(f"responds:{' '.join(innocent)}", text, is_fault=False))
@@ -145,12 +152,18 @@ def _claim(subject: str, table: _Table, entry: int) -> tuple[str, str] | None:
         # Any formula of like units follows the size of an array in proportion.
         return ("innocent", "") if sweep.how == "value" else None
     xs = np.array(sweep.xs, dtype=float)
-    if own and own == right and (words := rate(xs, yours, expected)):
+    if own and own == right and (words := doubling(xs, yours, expected)):
         return "rate", f"{start} {words}."
     if own and own == right and (words := doubling(xs, np.log(yours), np.log(expected))):
         return "rate", f"As {sweep.what} grows, the logarithm of {subject.lower()} {words}."
     if sweep.how != "value":
         return None  # Nearly any error grows with the numbers in an array.
+    paces = np.diff(yours) / np.diff(expected)
+    if own and own == right and close(paces, paces[0], 1e-3).all() and abs(paces[0] - 1) > 0.1:
+        return (
+            "rate",
+            f"{start} changes {'faster' if paces[0] > 1 else 'more slowly'} than it should.",
+        )
     sides = np.unique(np.sign(errors[~close(yours, expected)]))
     drift = direction(np.abs(errors))
     # It must hold both for the difference and for the ratio, whichever the reader thinks of.

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from bandit_utils.checks.diagnosis.relations import close
 from bandit_utils.guards.arrays import Floats
 
 
@@ -33,16 +32,3 @@ def doubling(xs: Floats, yours: Floats, expected: Floats) -> str | None:
     if own is None or right is None or abs(own - right) < 1e-3:
         return None
     return f"is multiplied by {2**own:.3g} for each doubling, where it should be by {2**right:.3g}"
-
-
-def rate(xs: Floats, yours: Floats, expected: Floats) -> str | None:
-    """Words that follow "it", for two results that move the same way at unlike rates."""
-    if words := doubling(xs, yours, expected):
-        return words
-    if close(yours / expected, yours[0] / expected[0]).all():
-        return None  # It follows in proportion, so the fault lies elsewhere.
-    ratios = np.diff(yours) / np.diff(expected)
-    if np.isfinite(ratios).all() and close(ratios, ratios[0], 1e-3).all():
-        pace = "faster" if ratios[0] > 1 else "more slowly"
-        return None if close(ratios[0], 1, 1e-3) else f"changes {pace} than it should"
-    return None
