@@ -14,7 +14,6 @@ from bandit_utils.checks.diagnosis.choices import ChoiceProbe, Variant, tallies_
 from bandit_utils.checks.diagnosis.findings import Probe
 from bandit_utils.checks.diagnosis.functions import FunctionProbe, result_of
 from bandit_utils.checks.diagnosis.head_start import PULLS, HeadStart, measure
-from bandit_utils.checks.diagnosis.relations import close
 from bandit_utils.checks.diagnosis.sweeps import Sweep
 from bandit_utils.checks.layers.decisions import Decisions
 from bandit_utils.checks.layers.values import Values
@@ -64,11 +63,18 @@ def _sweeps(layer: Values, solution: Any) -> Iterator[Sweep]:
             for sweep in _candidates(base, name, [call[name] for call in layer.calls]):
                 with suppress(Exception):  # Then those inputs are not legal.
                     expected = [result_of(layer, solution, call) for call in sweep.calls(layer)]
-                    is_level = sweep.how == "level"
-                    if is_level and not all(close(x, expected[0], 1e-6).all() for x in expected):
+                    if sweep.how == "level" and not _ignores_level(layer, solution, name):
                         continue
                     if all(_is_like(result, layer.expected[base]) for result in expected):
                         yield replace(sweep, expected=expected)
+
+
+def _ignores_level(layer: Values, solution: Any, name: str) -> bool:
+    return all(
+        layer.same(result_of(layer, solution, call | {name: call[name] + shift}), expected)
+        for call, expected in zip(layer.calls, layer.expected, strict=True)
+        for shift in (-0.25, 0.25)
+    )
 
 
 def _candidates(base: int, name: str, seen: list[Any]) -> Iterator[Sweep]:

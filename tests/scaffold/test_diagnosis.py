@@ -51,6 +51,18 @@ def test_a_slip_is_located_in_the_notebook_and_by_the_grader_alike(id, right, wr
     assert graded.value.mistake == finding
 
 
+@pytest.mark.parametrize(
+    ("id", "right", "wrong", "untrue"),
+    [
+        ("argmax_in_each_run", "-1).argmax", "-1).argmin", "position_among_ties"),
+        ("ever_missed", "estimates - mean", "estimates + mean", "level:widths"),
+        ("ridge_fit", " + contexts.T @", " - contexts.T @", "wrong:when `contexts` holds a neg"),
+    ],
+)
+def test_a_coincidence_is_not_taken_for_the_fault(id, right, wrong, untrue):
+    assert not slipped(id, right, wrong).failure(recorded_oracle(id)).mistake.startswith(untrue)
+
+
 def test_a_listed_mistake_is_named_and_a_hidden_test_makes_no_experiment():
     assert slipped("ucb1", "np.log(", "np.log10(").failure(recorded_oracle("ucb1")).kind == "named"
     answer = slipped(*SLIPS[0][:3])

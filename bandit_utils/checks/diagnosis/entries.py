@@ -59,6 +59,9 @@ def shape_finding(subject: str, cases: Sequence[Case]) -> Finding | None:
     yours, expected = _shape_in_words(wrong, "yours"), _shape_in_words(wrong, "expected")
     if yours and expected and yours != expected:
         return Finding("shape", f"{subject} {yours}, where the right one {expected}.")
+    if len(own) == len(right) == 1 and own != right:
+        how = "more" if min(own) > min(right) else "fewer"
+        return Finding("axes", f"{subject} always has {how} axes than the right one.")
     shapes = f"{np.shape(wrong[0].yours)} in place of {np.shape(wrong[0].expected)}"
     return Finding("shape", f"{subject} has the shape {shapes}, for example.", narrows=False)
 
@@ -111,6 +114,9 @@ class Entries:
             return Finding(
                 "constant", f"{subject} never changes: it is {value} whatever the arguments."
             )
+        if np.isinf(self.expected).any() and (np.isinf(yours) != np.isinf(self.expected)).all():
+            text = f"{subject} is infinite where it should be finite, and the other way round."
+            return Finding("infinite_swapped", text)
         quantities = self._quantities()
         for name, values in quantities.items():
             if close(yours, values).all():
@@ -145,9 +151,12 @@ class Entries:
             [np.sum(getattr(x, whose), axis=-1) for x in tables] for whose in ("yours", "expected")
         ]
         is_share = [all(close(x, 1, 1e-2).all() for x in own) for own in sums]
+        top = expected.max()
         tests = {
-            "can be negative, and the right one cannot": yours.min() < -1e-9 <= expected.min(),
-            "can be above 1, and the right one cannot": yours.max() > 1.001 >= expected.max() > 0.9,
+            "was negative in a trial, and the right one never": yours.min()
+            < -1e-9
+            <= expected.min(),
+            "was above 1 in a trial, and the right one never": yours.max() > 1.001 >= top > 0.9,
             "is always a whole number, and the right one is not": is_whole == [True, False],
             "has a fraction, and the right one is a whole number": is_whole == [False, True],
             "does not add up to 1, and the right one does": is_share == [False, True],
@@ -299,7 +308,8 @@ class Entries:
             }
             for words, test in tests.items():
                 pitfalls[f"when {name} {words}"] = np.array([bool(test(x)) for x in arrays])
-        return conditions, pitfalls
+        # One or two calls may differ from the rest in any number of ways.
+        return conditions, {k: x for k, x in pitfalls.items() if (~x[: self.n_own]).sum() > 2}
 
 
 def _rows_with_zero(array: Floats) -> Bools | None:

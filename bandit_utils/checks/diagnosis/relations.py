@@ -61,7 +61,7 @@ def _relations(
     if (total := _constant(yours + expected, expected)) is not None:
         yield "complement", f"{number(total)} minus the expected one"
     for index, (words, form) in enumerate(_FORMS.items()):
-        if close(yours, form(expected)).all():
+        if close(yours, form(expected)).all() and len(np.unique(yours)) >= _FEWEST:
             yield f"form-{index}", words
     varied = {name: x for name, x in quantities.items() if np.isfinite(x).all() and np.ptp(x)}
     for name, values in varied.items():

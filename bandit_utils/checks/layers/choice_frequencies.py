@@ -1,6 +1,7 @@
 """Judges a function that picks an arm at random, by how often it picks each."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,15 +93,21 @@ class ChoiceFrequencies:
 
     def judge(self, answer: Picker) -> None:
         rng = np.random.default_rng(self.seed)
-        suspects = np.ones(len(self.mistakes), dtype=bool)
         for table in self.tables:
             tally = table.tally(answer, rng, self.batched)
             fits = table.fits(tally)
-            suspects &= fits[1:].all(axis=1)
             if not fits[0].all():
                 row = int(fits[0].argmin())
                 example = table.describe(row, tally)
-                if suspects.any():
-                    raise known_mistake(self.mistakes[int(suspects.argmax())], detail=example)
+                if known := self._mistake(answer, rng):
+                    raise known_mistake(known, detail=example)
                 mistake, summary = table.fault(row, tally)
                 raise CheckFailed(summary, example, mistake, kind="located")
+
+    def _mistake(self, answer: Picker, rng: np.random.Generator) -> str | None:
+        """The mistake that fits every table for which the answer picks at all, if one does."""
+        suspects = np.ones(len(self.mistakes), dtype=bool)
+        for table in self.tables:
+            with suppress(AnswerError):
+                suspects &= table.fits(table.tally(answer, rng, self.batched))[1:].all(axis=1)
+        return self.mistakes[int(suspects.argmax())] if suspects.any() else None
