@@ -6,9 +6,10 @@ import sys
 from collections.abc import Mapping
 from pathlib import Path
 
-from bandit_utils.checks import storage
+from bandit_utils.checks import Oracle, storage
 from bandit_utils.checks.visible import ORACLES
 from bandit_utils.guards.files import write_atomically
+from bandit_utils.notebook.outline import Exercise
 from bandit_utils.notebook.showings import showing_files
 from grading.course import Lesson, lessons
 from grading.edition.demonstrations import run_demonstrations, showings_folder
@@ -19,12 +20,13 @@ from grading.oracles.source import definitions, make_oracle, unjudged_decisions
 VISIBLE_SEED = "visible"
 
 
+def visible_oracle(lesson: Lesson, exercise: Exercise) -> Oracle:
+    oracle = make_oracle(lesson.folder, exercise.id, VISIBLE_SEED)
+    return with_probes(oracle, definitions(lesson.folder)[exercise.name])
+
+
 def record_oracles(lesson: Lesson) -> None:
-    answers = definitions(lesson.folder)
-    oracles = {
-        e: with_probes(make_oracle(lesson.folder, e.id, VISIBLE_SEED), answers[e.name])
-        for e in lesson.exercises
-    }
+    oracles = {exercise: visible_oracle(lesson, exercise) for exercise in lesson.exercises}
     for exercise, oracle in oracles.items():
         if fault := unjudged_decisions(lesson, exercise, oracle):
             raise Refusal(f"{lesson.name}: {fault}")

@@ -199,8 +199,9 @@ def simhash_bonus(rng):
     # Pictures this close differ in only a few of many bits, so that a code cut short shows.
     close = (0.5 + 0.006 * rng.normal(size=(30, 4))).round(4)
     calls = [
-        walk(rng, rng.random((4, 2)).round(1), 6, 1, n_bits=3),
-        walk(rng, rng.random((9, 3)).round(1), 7, 2, n_bits=4),
+        # No picture is all 0. That lies on every plane, where > and >= are both right.
+        walk(rng, rng.integers(1, 11, (4, 2)) / 10, 6, 1, n_bits=3),
+        walk(rng, rng.integers(1, 11, (9, 3)) / 10, 7, 2, n_bits=4),
         # Three runs and two codes: some runs must meet the same code, and not share its count.
         walk(rng, rng.random((4, 2)).round(1) + 0.1, 3, 3, n_bits=1),
         walk(rng, rng.random((30, 5)).round(2), 40, 3, n_bits=6),

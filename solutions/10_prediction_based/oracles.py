@@ -181,6 +181,9 @@ def next_probe(rng):
     right, pool = solution(__file__, "next_probe"), [situation(150, 3), situation(20, 3, least=0)]
     calls = []
     for _, wrong in mistakes:
+        for _ in range(10):  # With some noises and thresholds, a mistake hardly shows.
+            if all((right(**call) == wrong(**call)).all() for call in pool):
+                pool[0] = situation(150, 3)
         for call in pool:
             for r in np.flatnonzero(right(**call) != wrong(**call))[:1]:
                 calls.append(call | {key: call[key][[r]] for key in ("heights", "pokes")})

@@ -29,3 +29,14 @@ def test_a_right_answer_passes_and_a_wrong_one_is_named(lesson, exercise):
     assert right.failure(hidden) is None
     assert wrong.failure(hidden) is not None
     assert wrong.is_named_by(wrong.failure(recorded_oracle(exercise.id)))
+
+
+@pytest.mark.parametrize(
+    ("id", "seed"),
+    [("simhash_bonus", "7912c8-4"), ("simhash_bonus", "7912c8-17"), ("next_probe", "7912c8-8")],
+)
+def test_seeds_that_draw_a_blank_picture_or_few_close_rivals(id, seed):
+    [(lesson, exercise)] = (pair for pair in EXERCISES if pair[1].id == id)
+    hidden = make_oracle(lesson.folder, id, seed)
+    for answer in answers(lesson, exercise):
+        assert (answer.failure(hidden) is None) == answer.right, answer

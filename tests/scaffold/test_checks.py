@@ -22,7 +22,7 @@ from grading.oracles import (
 )
 from grading.oracles.chance import chance_limits, count_limits, mean_limit
 from grading.oracles.source import make_oracle, wording
-from grading.reference import VISIBLE_SEED
+from grading.reference import visible_oracle
 from tests.corpus.answers import EXERCISES, LESSONS, answers
 from tests.lessons.running import lesson_named
 from tests.mistakes import fails_with
@@ -193,7 +193,7 @@ def test_hidden_oracles_differ_from_seed_to_seed():
 @pytest.mark.audit
 @pytest.mark.parametrize(("lesson", "exercise"), EXERCISES, ids=[e.id for _, e in EXERCISES])
 def test_the_recorded_oracle_is_what_make_reference_writes(lesson, exercise):
-    fresh = make_oracle(lesson.folder, exercise.id, VISIBLE_SEED)
+    fresh = visible_oracle(lesson, exercise)
     made, recorded = (
         json.loads(storage.dumps(oracle), parse_float=np.float32, parse_constant=str)
         for oracle in (fresh, recorded_oracle(exercise.id))

@@ -146,7 +146,8 @@ def _fault(subject: str, result: Any, expected: Any) -> tuple[str, str]:
         return "wrong_shape", f"Your result has the wrong shape: the exercise asks for {wanted}."
     elif np.isnan(result).any():
         return "nan", (
-            "Your result holds NaN, which comes from 0/0, inf - inf or the root of a negative."
+            "Your result holds NaN. Some step has no value, such as 0/0, inf - inf, or a function "
+            "that is given a number outside its range."
         )
     elif np.isinf(result).any() and not np.isinf(expected).any():
         return "infinite", "Your result is infinite, as after a division by zero or an overflow."
