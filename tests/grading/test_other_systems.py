@@ -16,6 +16,7 @@ import os, signal, sys, warnings
 sys.modules["rfc3987_syntax"] = None
 import filelock, nbgrader.converters, nbgrader.preprocessors, psutil, scipy.sparse, tornado.web
 import multiprocessing.reduction, concurrent.futures.process, IPython, tqdm, sphinx.application
+import matplotlib.pyplot, scipy.stats
 
 for name in ("fcntl", "resource", "pwd", "grp", "termios", "landlock", "pyseccomp"):
     sys.modules[name] = None

@@ -6,16 +6,16 @@ from IPython.display import Image, display
 from matplotlib.figure import Figure
 
 from bandit_utils.checks.diagnosis.findings import Picture
-from bandit_utils.plots.style import BLACK, RED, legend_beside, new_axes
 
 
 def figure_of(picture: Picture) -> Figure:
     figure = Figure(figsize=(5.5, 2.6), dpi=96, facecolor="white", layout="constrained")
-    [ax] = new_axes(1, figure)
-    ax.plot(picture.xs, picture.expected, "o-", color=BLACK, label="Expected")
-    ax.plot(picture.xs, picture.yours, "s--", color=RED, label="Yours")
+    ax = figure.subplots()
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.plot(picture.xs, picture.expected, "o-", color="black", label="Expected")
+    ax.plot(picture.xs, picture.yours, "s--", color="#D55E00", label="Yours")
     ax.set(xlabel=picture.xlabel, ylabel=picture.ylabel)
-    legend_beside(ax)
+    figure.legend(loc="outside right upper", frameon=False)
     return figure
 
 
