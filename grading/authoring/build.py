@@ -1,6 +1,5 @@
 """Brings all that is generated from solutions/ up to date."""
 
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,19 +11,17 @@ from bandit_utils.notebook.catalog import (
     is_untouched,
     lesson_called,
     lesson_notebooks,
-    number_of,
 )
 from bandit_utils.notebook.glossary import GLOSSARY
 from grading import reference
 from grading.authoring.points import misstated_points
 from grading.authoring.sharpness import sharpness_of
+from grading.authoring.tables import PAGES, with_tables
 from grading.course import DATA, Lesson, lessons
 from grading.edition.demonstrations import outputs_folder, outputs_of, run_demonstrations
 from grading.edition.glossary import glossary_of
 from grading.edition.soundness import refuse_faults
 from grading.edition.student_copy import solution_notebooks, student_copy
-
-_README_TABLE = re.compile(r"(<!-- BEGIN LESSONS.*?-->\n).*?(<!-- END LESSONS -->)", re.DOTALL)
 
 
 def build(course: Path, names: Sequence[str] = ()) -> Iterator[str]:
@@ -38,9 +35,8 @@ def build(course: Path, names: Sequence[str] = ()) -> Iterator[str]:
             yield from _build_lesson(lesson)
     yield from _remove_deleted(course, every)
     write_atomically(course / "bandit_utils" / "launcher" / GLOSSARY, glossary_of(every))
-    if (readme := course / "README.md").is_file():
-        text = readme.read_text("utf-8")
-        write_atomically(readme, _README_TABLE.sub(lambda m: m[1] + _table(every) + m[2], text))
+    for page in filter(Path.is_file, (course / name for name in PAGES)):
+        write_atomically(page, with_tables(page.read_text("utf-8"), every))
 
 
 def _build_lesson(lesson: Lesson) -> Iterator[str]:
@@ -96,18 +92,3 @@ def _remove_deleted(course: Path, kept: Sequence[Lesson]) -> Iterator[str]:
         for folder in parent.glob("*/"):
             if folder.name not in names:
                 shutil.rmtree(folder)
-
-
-def _table(every: Sequence[Lesson]) -> str:
-    names = {lesson.name for lesson in every}
-    rows = ["| Lesson | Route | Minutes | Do first | The student builds |", "|---|---|--:|---|---|"]
-    for lesson in every:
-        about, name = lesson.about, f"`{lesson.name}`"
-        if (lesson.folder / "teaching.md").is_file():
-            name = f"[{name}](solutions/{lesson.name}/teaching.md)"
-        first = ", ".join(number_of(other) for other in about["requires"] if other in names)
-        topics = about["topics"] or about["title"]
-        rows.append(
-            f"| {name} | {about['route']} | {about['minutes'] or ''} | {first} | {topics} |"
-        )
-    return "\n".join(rows) + "\n"

@@ -13,6 +13,7 @@ from grading.workspace import Workspace, add_out_option
 
 SETTINGS = "autograder.json"
 _SCRIPTS = ("setup.sh", "run_autograder")
+_LESSON_TESTS = "solutions/*/test_*.py"
 _FROM_CHECKOUT = (
     "pyproject.toml",
     "LICENSE",
@@ -62,6 +63,7 @@ def _write(args: argparse.Namespace) -> None:
     files["graded/secret-seed"] = Workspace(args.out).secret().encode()
     for name in _FROM_CHECKOUT:
         files |= files_under(course / name, name)
+    files = {name: data for name, data in files.items() if not Path(name).match(_LESSON_TESTS)}
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, data in files.items():
             entry = zipfile.ZipInfo(name)

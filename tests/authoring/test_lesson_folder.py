@@ -1,6 +1,7 @@
 """A lesson is one folder: it is copied, deleted and held back as a whole."""
 
 import csv
+import re
 import shutil
 import subprocess
 import sys
@@ -10,11 +11,14 @@ import pytest
 
 from bandit_utils.notebook.cells import read_cells
 from bandit_utils.notebook.recognition import Recogniser
+from grading.authoring.tables import PAGES, with_tables
 from grading.cli import main
-from grading.course import Lesson, lessons
+from grading.course import lessons
 from grading.edition.contents import _library_files
 from grading.edition.glossary import glossary_of
+from grading.errors import Refusal
 from tests.grading.tiny_course import LESSON, Classroom, cell
+from tests.lessons.running import lesson_named
 from tests.shipping.coursework import ROOT, copy_checkout, editing, files_in
 
 COPY = "20_mine"
@@ -86,8 +90,31 @@ def test_the_committed_glossary_is_that_of_the_lessons():
     assert committed == glossary_of(lessons(ROOT)), "Run `make notebooks`."
 
 
+@pytest.mark.parametrize("page", PAGES, ids=str)
+def test_the_committed_tables_are_those_of_the_lessons(page):
+    committed = (ROOT / page).read_text("utf-8")
+    assert committed == with_tables(committed, lessons(ROOT)), "Run `make notebooks`."
+
+
+def test_the_plans_follow_the_folders_that_are_there(tmp_path):
+    for name in LESSON, COPY:
+        folder = shutil.copytree(ROOT / "solutions" / "04_ucb1", tmp_path / "solutions" / name)
+        (folder / "04_ucb1.ipynb").rename(folder / f"{name}.ipynb")
+    page = with_tables((ROOT / "docs" / "teaching.md").read_text("utf-8"), lessons(tmp_path))
+    assert set(re.findall(r"solutions/(\w+)/", page)) == {LESSON, COPY}
+    minutes = 2 * lessons(tmp_path)[0].about["minutes"]
+    assert re.search(rf"^\| 2 \| \[1\]\S+, \[20\]\S+ \| {minutes} \|", page, re.M)
+
+    (folder / "teaching.md").write_bytes(b"\xef\xbb\xbf---\r\nFour weeks: 3\r\n---\r\n")
+    assert "| 3 | [20]" in with_tables(page, lessons(tmp_path))
+    for line in "Four weeks: two", "Four weeks 2", "Four: weeks: 2":
+        (folder / "teaching.md").write_text(f"---\n{line}\n---\n")
+        with pytest.raises(Refusal, match=rf"{COPY}.teaching\.md: each line"):
+            with_tables(page, lessons(tmp_path))
+
+
 def test_the_checks_and_data_of_a_lesson_wait_for_its_release():
-    names = _library_files(ROOT, [Lesson(ROOT / "solutions" / "10_prediction_based")])
+    names = _library_files(ROOT, [lesson_named("10_prediction_based")])
     data = {name.removeprefix("bandit_utils/data/") for name in names if "/data/" in name}
     assert {name.rpartition("/")[0] or name for name in data} == {
         "oracles/10_prediction_based",

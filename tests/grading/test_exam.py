@@ -7,9 +7,10 @@ import subprocess
 import pytest
 
 from grading.cli import main
+from tests.lessons.running import lesson_named
 from tests.shipping.coursework import ROOT, files_in
 
-LESSON = "02_epsilon_greedy"
+LESSON = lesson_named("02_epsilon_greedy").name
 [EXAMPLE] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/exams.md").read_text("utf-8"), re.S)
 
 

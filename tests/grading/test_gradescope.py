@@ -75,6 +75,9 @@ def test_the_zip_has_its_scripts_at_the_root_and_the_terms_seed(tmp_path):
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o100
         assert archive.read("graded/secret-seed") == (tmp_path / "graded/secret-seed").read_bytes()
         script = archive.read("setup.sh").decode()
+        own = {name.rpartition("/")[2] for name in archive.namelist() if "04_ucb1/" in name}
+        assert (ROOT / "solutions/04_ucb1/test_lesson.py").exists()
+        assert "04_ucb1.ipynb" in own and "test_lesson.py" not in own
     (tmp_path / "class.zip").write_bytes(zipped({"ada/x.ipynb": b"{}"}))
     assert write(tmp_path / "class.zip") == write(ROOT / "bandit_utils" / "a.zip") == 2
 

@@ -39,8 +39,8 @@ def explorers(lesson):
 
 def assert_record_is_current(lesson, explorer, world):
     """Another machine may round differently and so take other paths. Compare distributions."""
-    plays = explorers(lesson)
-    assert list(json.loads((FOLDER / f"{lesson}.json").read_bytes())) == list(plays)
+    plays, own_record = explorers(lesson), lesson_named(lesson).about["data"][-1]
+    assert list(json.loads((FOLDER.parent / own_record).read_bytes())) == list(plays)
     now = plays[explorer](WORLDS[world], n_runs=N_RUNS, seed=1)
     then = recorded(world)[explorer]
     assert not sooner(now, then) and not sooner(then, now)

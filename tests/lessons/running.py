@@ -1,21 +1,35 @@
 """Runs single cells of a lesson in this process, so that tests can look at what they made."""
 
 import ast
+import copy
 import io
 from contextlib import chdir, redirect_stdout
 from functools import cache
+from pathlib import Path
 from types import SimpleNamespace
 
 import matplotlib
+import pytest
 from matplotlib import pyplot
 
+from bandit_utils.notebook.cells import read_cells
+from bandit_utils.widgets import Live
 from tests.corpus.answers import EVERY
 
 matplotlib.use("agg")
 
 
 def lesson_named(name):
-    return next(lesson for lesson in EVERY if lesson.name == name)
+    """A lecturer may delete a lesson. The tests that need it are then skipped."""
+    for lesson in EVERY:
+        if lesson.name == name:
+            return lesson
+    pytest.skip(f"solutions/ has no {name}.", allow_module_level=True)
+
+
+def lesson_beside(test_file):
+    """By the folder, so that the tests in a copy of a lesson are about the copy."""
+    return lesson_named(Path(test_file).parent.name)
 
 
 def is_definition(cell):
@@ -58,3 +72,23 @@ def solved(name, cell_id):
 def says(name, text):
     """Whether the lesson's prose has these words, which ties a test to the claim that it holds."""
     return any(text in cell.source for cell in lesson_named(name).notebook.cells)
+
+
+def student_path(lesson):
+    return lesson.folder.parents[1] / "notebooks" / lesson.name / lesson.path.name
+
+
+def with_answers(lesson, answers):
+    cells = copy.deepcopy(lesson.notebook.cells)
+    for cell in cells:
+        cell.source = answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
+    return cells
+
+
+def said_without(lesson, cell_id, unfinished):
+    """What a cell tells a student who has solved all but one exercise. It must show no error."""
+    stubs = {cell.grade_id: cell.source for cell in read_cells(student_path(lesson))}
+    cells = with_answers(lesson, {unfinished: stubs[unfinished]})
+    ran = run_cell(cells, cell_id, student_path(lesson).parent)
+    assert getattr(ran.value, "error", None) is None
+    return ran.value.message.value if isinstance(ran.value, Live) else ran.printed

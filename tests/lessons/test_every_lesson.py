@@ -1,7 +1,6 @@
 """What holds for each lesson: its form, its widgets, and how it behaves before it is solved."""
 
 import ast
-import copy
 import re
 from itertools import pairwise
 
@@ -12,10 +11,9 @@ from matplotlib.lines import Line2D
 
 from bandit_utils import Unfinished, load_answer
 from bandit_utils.checks.visible import ORACLES, recorded_oracle
-from bandit_utils.notebook.cells import read_cells
 from bandit_utils.widgets import Live
 from tests.corpus.answers import EXERCISES, IN_OUR_STYLE, LESSONS, PROJECTS
-from tests.lessons.running import is_definition, lesson_named, run_cell
+from tests.lessons.running import is_definition, run_cell, student_path, with_answers
 
 each_lesson = pytest.mark.parametrize("lesson", IN_OUR_STYLE, ids=lambda lesson: lesson.name)
 each_lesson_and_project = pytest.mark.parametrize(
@@ -24,10 +22,6 @@ each_lesson_and_project = pytest.mark.parametrize(
 WIDGETS = [
     (a, cell.id) for a in LESSONS for cell in a.notebook.cells if cell.id.endswith("-widget")
 ]
-
-
-def student_path(lesson):
-    return lesson.folder.parents[1] / "notebooks" / lesson.name / lesson.path.name
 
 
 def marked(lesson, **flags):
@@ -180,30 +174,3 @@ def test_a_widget_says_so_if_a_function_returns_nothing(lesson, cell_id):
         if exercise.name.islower() and re.search(rf"\b{exercise.name}\b", source):
             cells = with_answers(lesson, {exercise.id: f"def {exercise.name}(*args): pass"})
             assert run_cell(cells, cell_id, lesson.folder).value.error.mistake == "no_return"
-
-
-def with_answers(lesson, answers):
-    cells = copy.deepcopy(lesson.notebook.cells)
-    for cell in cells:
-        cell.source = answers.get(cell.metadata.get("nbgrader", {}).get("grade_id"), cell.source)
-    return cells
-
-
-@pytest.mark.parametrize(
-    ("lesson", "cell_id", "unfinished", "label"),
-    [
-        ("04_ucb1", "race", "kl_upper_bounds", "KL-UCB"),
-        ("08_contextual_bandits", "race", "linear_thompson", "Linear Thompson"),
-        ("09_count_based", "generalising-run", "pseudo_count_bonus", "Pseudo-counts"),
-        ("10_prediction_based", "replay-widget", "curiosity", "Curiosity"),
-        ("11_memory_based", "own-race", "archive", "Go-Explore"),
-    ],
-)
-def test_one_unfinished_exercise_hides_no_other_result(lesson, cell_id, unfinished, label):
-    lesson = lesson_named(lesson)
-    stubs = {cell.grade_id: cell.source for cell in read_cells(student_path(lesson))}
-    cells = with_answers(lesson, {unfinished: stubs[unfinished]})
-    ran = run_cell(cells, cell_id, student_path(lesson).parent)
-    assert getattr(ran.value, "error", None) is None
-    said = ran.value.message.value if isinstance(ran.value, Live) else ran.printed
-    assert f"{label} is left out. Not finished yet" in said

@@ -1,5 +1,6 @@
 """Each lesson's main path is short and complete in itself, and each figure is described."""
 
+import math
 import re
 
 import pytest
@@ -8,11 +9,12 @@ from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.parts import DEEPER_ID, deeper_parts, main_path
 from bandit_utils.notebook.reference_outputs import read_outputs
 from bandit_utils.notebook.revisions import key_of
-from grading.authoring.main_path import Size, minutes_to_own_solver, needs_from_below, understated
+from grading.authoring.main_path import Size, needs_from_below, understated
+from grading.authoring.tables import weeks_of
 from grading.edition.demonstrations import alt_texts, outputs_folder
-from tests.corpus.answers import EVERY, LESSONS
+from tests.corpus.answers import IN_OUR_STYLE, LESSONS, PROJECTS
 
-each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+each_lesson = pytest.mark.parametrize("lesson", IN_OUR_STYLE, ids=lambda lesson: lesson.name)
 
 
 def prose(text, id=None):
@@ -45,10 +47,8 @@ def test_it_is_within_the_limits(lesson):
     main = main_path(lesson.written_cells)
     size = Size.of(main)
     assert size.words <= 2000 and 1 <= size.exercises <= 5
-    assert size.minutes <= (60 if lesson.name < "08" else 75)
+    assert size.minutes <= (60 if lesson.about["route"] == "The core" else 75)
     assert not understated(main)
-    if lesson.name == "01_regret":
-        assert minutes_to_own_solver(main) <= 20
 
 
 @each_lesson
@@ -87,7 +87,7 @@ def pictures(lesson, source):
     return [output for output in outputs if output.kind == "image/png"]
 
 
-@pytest.mark.parametrize("lesson", EVERY, ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", IN_OUR_STYLE + PROJECTS, ids=lambda lesson: lesson.name)
 def test_every_figure_has_alternative_text(lesson):
     for cell in lesson.notebook.cells:
         texts = alt_texts(lesson, cell)
@@ -96,34 +96,9 @@ def test_every_figure_has_alternative_text(lesson):
         assert "![]" not in cell.source
 
 
-def rows_under(heading):
-    page = (LESSONS[0].course / "docs" / "teaching.md").read_text(encoding="utf-8")
-    section = page.split(f"## {heading}\n")[1].split("\n## ")[0]
-    return [line[2:-2].split(" | ") for line in section.splitlines() if line.startswith("| ")][1:]
-
-
-def minutes_of_both_parts(lesson):
-    main = main_path(lesson.written_cells)
-    return [Size.of(part).stated_minutes for part in (main, lesson.written_cells[len(main) :])]
-
-
-def test_the_lecturers_table_has_each_parts_minutes_and_points():
-    for lesson, row in zip(LESSONS, rows_under("The lessons and their routes"), strict=True):
-        first, second = minutes_of_both_parts(lesson)
-        deeper = deeper_parts(lesson.written_cells)
-        points = sum(cell.points or 0 for cell in main_path(lesson.written_cells))
-        assert [float(x) for x in row[1:5]] == [first, points, second, sum(deeper.values())]
-        assert (row[5] == "Going deeper") == (lesson.question_ids[0] in deeper)
-
-
-@pytest.mark.parametrize(("heading", "weeks"), [("Four", 4), ("Seven", 7), ("Fourteen", 14)])
-def test_a_plan_adds_up_and_takes_prerequisites_first(heading, weeks):
-    taken, rows = set(), rows_under(f"{heading} weeks")
-    assert len(rows) == weeks
-    for _, numbers, main, whole in rows:
-        week = [LESSONS[int(number) - 1] for number in re.findall(r"\d+", numbers)]
-        minutes = [minutes_of_both_parts(lesson) for lesson in week]
-        assert (int(main), int(whole)) == (sum(x[0] for x in minutes), sum(map(sum, minutes)))
-        for lesson in week:
-            assert taken >= set(lesson.about["requires"])
-            taken.add(lesson.name)
+@pytest.mark.parametrize("plan", ["Four weeks", "Seven weeks", "Fourteen weeks"])
+def test_a_plan_takes_prerequisites_first(plan):
+    weeks = {lesson.name: weeks_of(lesson).get(plan, math.inf) for lesson in IN_OUR_STYLE}
+    assert min(weeks.values()) < math.inf
+    for lesson in IN_OUR_STYLE:
+        assert all(weeks.get(x, 0) <= weeks[lesson.name] for x in lesson.about["requires"])

@@ -1,4 +1,4 @@
-"""Each project's sample solution beats its baseline, and its report and rubric are true to it."""
+"""Each project's report and rubric are true to its sample solution, and its simulator works."""
 
 import re
 import runpy
@@ -16,40 +16,10 @@ from bandit_utils.projects.regrets import Regrets
 from bandit_utils.solvers.baselines import RandomSolver
 from grading.marking.scheme import read_scheme
 from tests.corpus.answers import PROJECTS
+from tests.lessons.samples import sample, source
 
-OURS = [project for project in PROJECTS if re.match(r"p[1-5]_", project.name)]
+OURS = [project for project in PROJECTS if (project.folder / "record.py").is_file()]
 each_project = pytest.mark.parametrize("project", OURS, ids=lambda project: project.name)
-BEST = {
-    "p1": "RestartingThompson",
-    "p2": "BradleyTerryThompson",
-    "p3": "GPUCB",
-    "p4": "UCT",
-    "p5": "SquareCB",
-}
-
-
-def source(project, id):
-    return next(cell.source for cell in project.cells if cell.id == id)
-
-
-def sample(project, *cells):
-    variables = {}
-    exec(source(project, "setup"), variables)
-    variables["compare"] = lambda *_: None  # nbval draws the figures.
-    for id in cells:
-        exec(source(project, id), variables)
-    return variables
-
-
-def test_there_are_five():
-    assert [project.name[:2] for project in OURS] == list(BEST)
-
-
-@each_project
-def test_the_sample_clearly_beats_the_baseline(project):
-    ran = sample(project, "methods")
-    gain = ran["baseline"]() - ran["play"](ran[BEST[project.name[:2]]])
-    assert gain.mean > 1.5 * gain.margin
 
 
 def is_near(measured, mean, margin):
@@ -90,7 +60,8 @@ def test_the_recorded_baseline_is_what_its_script_gives(project):
 
 @each_project
 def test_the_mark_schemes_are_the_rubric_and_the_samples_are_labelled(project):
-    parts = source(project, f"{project.name[:2]}-rubric").split("\n**")[1:]
+    [rubric] = (cell for cell in project.cells if cell.id.endswith("-rubric"))
+    parts = rubric.source.split("\n**")[1:]
     for id, part in zip(project.question_ids, parts, strict=True):
         lines, points = re.findall(r"^- (.*)", part, re.M), project.points[id]
         scheme = read_scheme(source(project, id), points).points

@@ -6,10 +6,11 @@ import shutil
 import pytest
 
 from grading.cli import main
+from tests.lessons.running import lesson_named
 from tests.promises.conftest import ROOT
 from tests.promises.test_version_1 import save
 
-LESSON = "09_count_based"
+LESSON = lesson_named("09_count_based").name
 pytestmark = pytest.mark.audit
 
 

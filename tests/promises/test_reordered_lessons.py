@@ -14,6 +14,7 @@ from bandit_utils.notebook.catalog import installed_lessons, lesson_notebooks
 from bandit_utils.notebook.cells import cells_of, read_cells
 from bandit_utils.notebook.outline import Outline
 from grading.cli import main
+from tests.lessons.running import lesson_named
 from tests.promises.conftest import ROOT
 
 TODAY = {lesson.name: lesson for lesson in installed_lessons()}
@@ -27,7 +28,7 @@ def release(request):
 def names_in(release):
     names = list(lesson_notebooks(release.root / "notebooks"))
     assert len(names) in (11, 15)
-    return names
+    return [lesson_named(name).name for name in names]
 
 
 def graded_parts(cells):

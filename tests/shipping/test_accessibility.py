@@ -38,7 +38,9 @@ def site(tmp_path_factory):
 
 def test_the_site_has_no_serious_fault(site, page):
     names = "index", "01_regret", "07_roulette", "14_experiments_and_logs", "glossary", "library"
-    assert [fault for name in names for fault in faults(page, site / f"{name}.html")] == []
+    deleted = {"14_experiments_and_logs"} - {lesson.name for lesson in lessons(ROOT)}
+    pages = [site / f"{name}.html" for name in names if name not in deleted]
+    assert [fault for path in pages for fault in faults(page, path)] == []
 
 
 def test_each_figure_on_the_site_has_its_text(site, page):

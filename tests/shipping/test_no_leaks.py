@@ -47,7 +47,7 @@ def test_no_secret_is_shipped(shipped, secrets, product):
     files = shipped[product]
     assert files
     assert not [name for name in files if re.search(r"(^|/)(solutions|tests|\.git)/|\.pyc$", name)]
-    assert not [name for name in files if name.endswith("slides.md")]
+    assert not [name for name in files if re.search(r"(slides|teaching)\.md$|test_lesson", name)]
     found = leaks(secrets, files)
     assert not found, "\n".join(found)
 

@@ -23,6 +23,7 @@ from bandit_utils.notebook.catalog import installed_lessons
 from bandit_utils.notebook.loading import SavedNotebook
 from bandit_utils.notebook.parts import deeper_parts
 from grading.pipeline import grade_class
+from tests.lessons.running import lesson_named
 from tests.notebook import ways
 from tests.shipping.coursework import (
     EXERCISE,
@@ -213,7 +214,8 @@ def test_a_finished_main_path_is_told_from_the_deeper_part(shown, monkeypatch, w
 
 
 def test_only_a_project_that_was_begun_is_listed_and_packed(shown):
-    fill_in("p4_game_tree/p4_game_tree.ipynb", {"report": "UCT wins."})
+    project = lesson_named("p4_game_tree").name
+    fill_in(f"{project}/{project}.ipynb", {"report": "UCT wins."})
     progress.hand_in()
     assert ">1 of 3<" in shown[-1] and "p4_game_tree" in shown[-1] and LESSON in shown[-1]
     assert not [x for x in ("p1_", "p2_", "p3_", "p5_") if x in shown[-1]]

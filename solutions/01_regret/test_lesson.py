@@ -10,10 +10,12 @@ from pytest import approx
 from scipy.stats import binom, norm
 
 from bandit_utils import Solver, simulate
+from bandit_utils.notebook.parts import main_path
 from bandit_utils.plots.curves import margin
+from grading.authoring.main_path import minutes_to_own_solver
 from tests.lessons import running
 
-LESSON = running.lesson_named("01_regret")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 MEANS = np.array([0.3, 0.5, 0.7])
@@ -227,3 +229,7 @@ def test_problem_3_how_many_runs():
     assert says(r"\approx 38.8") and runs.std() == approx(38.8, abs=0.05)
     assert says("5,785 runs") and np.ceil((1.96 * runs.std()) ** 2) == 5785
     assert says(r"\approx 0.605") and binom.pmf(0, 50, 0.01) == approx(0.605, abs=5e-4)
+
+
+def test_the_students_own_solver_runs_within_twenty_minutes():
+    assert minutes_to_own_solver(main_path(LESSON.written_cells)) <= 20

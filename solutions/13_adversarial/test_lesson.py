@@ -23,7 +23,7 @@ from grading.oracles import solution
 from tests.corpus.answers import answers
 from tests.lessons import running
 
-LESSON = running.lesson_named("13_adversarial")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)

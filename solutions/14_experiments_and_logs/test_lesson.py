@@ -23,7 +23,7 @@ from bandit_utils.widgets.logs import intervals_by_epsilon
 from grading.oracles import solution
 from tests.lessons import running
 
-LESSON = running.lesson_named("14_experiments_and_logs")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)

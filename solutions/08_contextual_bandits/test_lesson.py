@@ -18,7 +18,7 @@ from bandit_utils.solvers.linear_steps import example_solver
 from grading.oracles import solution
 from tests.lessons import running
 
-LESSON = running.lesson_named("08_contextual_bandits")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 LinUCB = solution(LESSON.path, "LinUCB")
@@ -279,3 +279,8 @@ def test_a_wrong_model_stays_wrong():
     assert wrong[0] > 2 * wrong[1] and wrong[1] < 0.1
     longer = simulate(LinUCB, AdBandit(made.weights, 3), 16_000, 50, progress=False)
     assert late_slope(longer) > 0.7 * late_slope(three)
+
+
+def test_one_unfinished_exercise_hides_no_other_result():
+    said = running.said_without(LESSON, "race", "linear_thompson")
+    assert "Linear Thompson is left out. Not finished yet" in said

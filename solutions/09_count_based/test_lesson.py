@@ -23,7 +23,7 @@ from tests.lessons.exploring import (
     sooner,
 )
 
-LESSON = running.lesson_named("09_count_based")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)
@@ -183,3 +183,8 @@ def test_problem_3_the_bits_that_forgive_noise_and_notice_a_move():
     bits = np.arange(1, 100)
     good = bits[((1 - 0.01 / np.pi) ** bits >= 0.9) & ((1 - 0.3 / np.pi) ** bits <= 0.1)]
     assert says(f"from {good.min()} to {good.max()}")
+
+
+def test_one_unfinished_exercise_hides_no_other_result():
+    said = running.said_without(LESSON, "generalising-run", "pseudo_count_bonus")
+    assert "Pseudo-counts is left out. Not finished yet" in said

@@ -16,7 +16,7 @@ from bandit_utils.plots.curves import margin
 from grading.oracles import solution
 from tests.lessons import running
 
-LESSON = running.lesson_named("02_epsilon_greedy")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 

@@ -19,7 +19,7 @@ from tests.lessons.exploring import (
     sooner,
 )
 
-LESSON = running.lesson_named("11_memory_based")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 MAZE = WORLDS["maze"]
@@ -127,3 +127,8 @@ def test_problem_2_what_an_archive_saves():
     assert says(f"That is {steps(half, 1, restarts=True):,}.")
     assert says(f"$4d$, or {steps(half, 2)}.")
     assert says(f"$2d(d + 1)$, or {steps(half / (states + 1), 2)}.")
+
+
+def test_one_unfinished_exercise_hides_no_other_result():
+    said = running.said_without(LESSON, "own-race", "archive")
+    assert "Go-Explore is left out. Not finished yet" in said

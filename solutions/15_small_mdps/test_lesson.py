@@ -18,7 +18,7 @@ from bandit_utils.mdps.river import LEFT, RIGHT, river_swim
 from grading.oracles import solution
 from tests.lessons import running
 
-LESSON = running.lesson_named("15_small_mdps")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)

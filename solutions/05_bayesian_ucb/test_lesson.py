@@ -16,7 +16,7 @@ from grading.oracles import solution
 from grading.oracles.source import oracle_makers
 from tests.lessons import running
 
-LESSON = running.lesson_named("05_bayesian_ucb")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)

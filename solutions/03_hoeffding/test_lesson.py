@@ -12,7 +12,7 @@ from bandit_utils import bernoulli_kl
 from grading.oracles import solution
 from tests.lessons import running
 
-LESSON = running.lesson_named("03_hoeffding")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 hoeffding_bound, sum_tail, half_width, anytime_half_width = (

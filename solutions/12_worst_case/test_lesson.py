@@ -26,7 +26,7 @@ from bandit_utils.worst_case.records import (
 from grading.oracles import solution
 from tests.lessons import running
 
-LESSON = running.lesson_named("12_worst_case")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)

@@ -17,7 +17,7 @@ from grading.oracles import solution
 from grading.oracles.source import make_oracle
 from tests.lessons import running
 
-LESSON = running.lesson_named("07_roulette")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = cache(partial(solution, LESSON.path))

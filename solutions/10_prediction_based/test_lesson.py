@@ -22,7 +22,7 @@ from tests.lessons.exploring import (
     sooner,
 )
 
-LESSON = running.lesson_named("10_prediction_based")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 TV = WORLDS["noisy TV"]
@@ -143,3 +143,8 @@ def test_problem_3_pokes_grow_like_one_over_the_gap_squared(gap, estimate):
     assert says(f"about {estimate}") and round(np.log(99) * 2 * 0.3**2 / gap**2) == estimate
     pokes = (steps.cumsum(axis=1) >= np.log(99)).argmax(axis=1) + 1
     assert estimate < pokes.mean() < 1.15 * estimate
+
+
+def test_one_unfinished_exercise_hides_no_other_result():
+    said = running.said_without(LESSON, "replay-widget", "curiosity")
+    assert "Curiosity is left out. Not finished yet" in said

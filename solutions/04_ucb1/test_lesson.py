@@ -15,7 +15,7 @@ from grading.oracles.chance import mean_limit
 from grading.oracles.source import oracle_makers
 from tests.lessons import running
 
-LESSON = running.lesson_named("04_ucb1")
+LESSON = running.lesson_beside(__file__)
 cell = partial(running.solved, LESSON.name)
 says = partial(running.says, LESSON.name)
 answer = partial(solution, LESSON.path)
@@ -248,3 +248,8 @@ def test_problem_3_two_close_arms():
         divergence = bernoulli_kl(mean - gap, mean)
         assert divergence == approx(gap**2 / (2 * mean * (1 - mean)), rel=1e-3, abs=0)
         assert 8 / gap**2 * divergence == approx(factor, rel=0.02)
+
+
+def test_one_unfinished_exercise_hides_no_other_result():
+    said = running.said_without(LESSON, "race", "kl_upper_bounds")
+    assert "KL-UCB is left out. Not finished yet" in said
