@@ -5,7 +5,7 @@ from pathlib import Path
 from nbgrader.preprocessors import AssignLatePenalties
 from traitlets.config import Config
 
-from grading.edition.student_copy import configure_release
+from grading.edition.nbgrader_steps import configure_release
 from grading.nbgrader_bridge.feedback import configure_feedback
 from grading.nbgrader_bridge.preprocessors import (
     ConfinedExecute,

@@ -5,7 +5,6 @@ import hashlib
 import json
 import runpy
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +16,7 @@ from bandit_utils.notebook.reference_outputs import ReferenceOutputs, output_fil
 from bandit_utils.notebook.revisions import keys_of
 from grading.course import Lesson, lessons_by_name
 from grading.edition.demonstrations import outputs_folder, run_demonstrations
+from grading.edition.files import replace_files
 from grading.errors import Refusal
 from grading.oracles.probes import with_probes
 from grading.oracles.source import definitions, forget_sources, make_oracle, unjudged_decisions
@@ -41,7 +41,7 @@ def record_oracles(lesson: Lesson) -> None:
         path = lesson.own_records / name
         if path.is_file() and same_record(old := path.read_bytes(), text):
             texts[name] = old
-    _replace(lesson.own_records, texts)
+    replace_files(lesson.own_records, texts)
 
 
 def same_record(one: str | bytes, other: str | bytes) -> bool:
@@ -65,7 +65,7 @@ def record_results(lesson: Lesson) -> None:
 
 
 def record_outputs(lesson: Lesson, outputs: ReferenceOutputs) -> None:
-    _replace(outputs_folder(lesson), output_files(outputs))
+    replace_files(outputs_folder(lesson), output_files(outputs))
 
 
 def is_recorded(lesson: Lesson) -> bool:
@@ -83,13 +83,6 @@ def _digest(lesson: Lesson) -> str:
     paths = (lesson.folder / name for name in ("oracles.py", "mistakes.toml"))
     texts = [*(c.source for c in cells), *(p.read_text("utf-8") for p in paths if p.is_file())]
     return hashlib.sha256(keys_of(texts).encode()).hexdigest()[:16]
-
-
-def _replace(folder: Path, files: Mapping[str, bytes]) -> None:
-    for name, data in files.items():
-        write_atomically(folder / name, data)
-    for path in set(folder.glob("*")) - {folder / name for name in files}:
-        path.unlink()
 
 
 def main() -> None:

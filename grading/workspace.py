@@ -94,3 +94,9 @@ def add_out_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, default=Path("graded"), metavar="DIR", help="default: graded"
     )
+
+
+def add_course_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
+    )

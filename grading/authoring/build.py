@@ -17,22 +17,22 @@ from grading import reference
 from grading.authoring.points import misstated_points
 from grading.authoring.sharpness import sharpness_of
 from grading.authoring.tables import PAGES, with_tables
-from grading.course import DATA, Lesson, lessons
+from grading.course import DATA, Lesson, checkout_lessons
 from grading.edition.demonstrations import outputs_folder, outputs_of, run_demonstrations
 from grading.edition.glossary import glossary_of
 from grading.edition.soundness import refuse_faults
-from grading.edition.student_copy import solution_notebooks, student_copy
+from grading.edition.student_copy import student_copy
 
 
 def build(course: Path, names: Sequence[str] = ()) -> Iterator[str]:
     """Build the named lessons, or all of them. Yields a line for each thing that it does."""
     yield from _rename_copied_notebooks(course)
-    known = solution_notebooks(course)
-    wanted = {lesson_called(name, known) for name in names} or known
-    every = lessons(course)
-    for lesson in every:
-        if lesson.name in wanted:
-            yield from _build_lesson(lesson)
+    known = checkout_lessons(course)
+    wanted = sorted({lesson_called(name, known) for name in names} or known)
+    for number, name in enumerate(wanted, 1):
+        yield f"Building {name} ({number} of {len(wanted)})."
+        yield from _build_lesson(known[name])
+    every = list(known.values())
     yield from _remove_deleted(course, every)
     write_atomically(course / "bandit_utils" / "launcher" / GLOSSARY, glossary_of(every))
     for page in filter(Path.is_file, (course / name for name in PAGES)):
@@ -49,6 +49,7 @@ def _build_lesson(lesson: Lesson) -> Iterator[str]:
         reference.record_oracles(lesson)
         refuse_faults([lesson])
         yield from sharpness_of(lesson)
+        yield f"Running the demonstrations of {lesson.name}."
     if not all((lesson.course / DATA / name).exists() for name in lesson.about["data"]):
         reference.record_results(lesson)
     outputs = run_demonstrations(lesson) if is_changed else outputs_of(lesson)

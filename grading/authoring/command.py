@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from grading.errors import Refusal
+from grading.workspace import add_course_option
 
 _STARTER = Path(__file__).with_name("starter.ipynb")
 
@@ -19,10 +20,8 @@ def add_parser(subparsers: Any) -> None:
     build = subparsers.add_parser("build", help=summary, description=summary)
     build.add_argument("lessons", nargs="*", metavar="LESSON", help="default: every lesson")
     build.set_defaults(handler=lambda args: _build(args.course, args.lessons))
-    for parser in (new, build):
-        parser.add_argument(
-            "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
-        )
+    add_course_option(new)
+    add_course_option(build)
 
 
 def _new(args: argparse.Namespace) -> None:

@@ -78,8 +78,10 @@ def _run(args: argparse.Namespace) -> int:
         print(f"Notebooks graded in this run: 0. {summary}", end="")
         return 0
     ForkServer.shared(not args.unconfined)  # It gets ready meanwhile.
+    from grading.course.public import refuse_public
     from grading.pipeline import grade_class  # Seconds of imports, which --help can do without.
 
+    refuse_public(args.out, args.course)
     run = grade_class(
         args.submissions,
         args.out,

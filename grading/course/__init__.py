@@ -144,6 +144,13 @@ def lessons_by_name(course: Path) -> dict[str, Lesson]:
     return {lesson.name: lesson for lesson in lessons(course)}
 
 
+def checkout_lessons(course: Path) -> dict[str, Lesson]:
+    """As `lessons_by_name`, for a command that can do nothing without a lesson."""
+    if known := lessons_by_name(course):
+        return known
+    raise Refusal(f"{course.resolve()} is not a checkout of the course: solutions/ has no lesson.")
+
+
 def lessons_called(
     words: Iterable[str], known: Mapping[str, Lesson], deleted: Sequence[str] = ()
 ) -> list[str]:

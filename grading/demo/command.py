@@ -43,6 +43,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 
 def _demo(args: argparse.Namespace) -> int:
     from grading.course import lessons_by_name  # Seconds of imports.
+    from grading.course.public import refuse_public
     from grading.demo.students import (
         made_up_class,
         second_week,
@@ -55,6 +56,7 @@ def _demo(args: argparse.Namespace) -> int:
     known, folder = lessons_by_name(args.course), args.folder
     if not set(LESSONS) <= known.keys():
         raise Refusal("Run the demo in the course's checkout, or name that with --course.")
+    refuse_public(folder, args.course)
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.iterdir()) and not (folder / "demo-week-1.zip").exists():
         raise Refusal(f"{folder} holds other files. Name a new folder for the demo.")

@@ -48,7 +48,8 @@ class Repository:
 
     @property
     def clone_arguments(self) -> list[str]:
-        return [*["--branch", self.ref] * (self.ref != "HEAD"), f"{self.url}.git"]
+        branch = [] if self.ref == "HEAD" else ["--branch", self.ref]
+        return [*branch, f"{self.url}.git"]
 
     def hub_link(self, hub: str, file: str) -> str:
         """The address at which nbgitpuller fetches the repository to a hub, and opens `file`."""

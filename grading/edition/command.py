@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bandit_utils.guards.files import write_atomically
+from grading.course import checkout_lessons
+from grading.course.public import MANIFEST
 from grading.course.rules import read_rules
 from grading.edition.binder import Repository
 from grading.edition.selection import Request, Selection, select, worked_place
 from grading.errors import Refusal
-
-# The digest of each file that the last release wrote. Only such files are replaced or removed.
-MANIFEST = ".edition.json"
+from grading.workspace import add_course_option
 
 
 def add_parser(subparsers: Any) -> None:
@@ -24,13 +24,7 @@ def add_parser(subparsers: Any) -> None:
     parser = subparsers.add_parser("release", help=summary, description=summary)
     parser.add_argument("folder", type=Path, metavar="DIR", help="new, or an earlier edition")
     parser.add_argument("--repo", metavar="URL", help="where it will be public, for Binder links")
-    parser.add_argument(
-        "--course",
-        type=Path,
-        default=Path(),
-        metavar="CHECKOUT",
-        help="default: the current folder",
-    )
+    add_course_option(parser)
     for option, help in {
         "--lesson": "release this one, beside those that are out already (may be repeated)",
         "--solutions": "add its worked answers and mark scheme, once its deadline has passed",
@@ -48,15 +42,12 @@ def release(
     """Write the edition, or refuse before any change. An earlier release's address is kept."""
     from grading.edition.cache import cache_of  # Seconds of imports.
     from grading.edition.contents import edition_files
-    from grading.edition.student_copy import solution_notebooks
 
     course, folder = course.resolve(), folder.resolve()
     _refuse_mixing(course, folder)
     remembered, released, earlier = _read_manifest(folder)
     repository = remembered if address is None else Repository.parse(address)
-    selection = select(
-        released, request or Request(), solution_notebooks(course), read_rules(course)
-    )
+    selection = select(released, request or Request(), checkout_lessons(course), read_rules(course))
     with cache_of(course) as cache:
         files = edition_files(course, selection, repository, cache)
     digests = {name: _digest(data) for name, data in files.items()}
@@ -107,12 +98,18 @@ def _refuse_mixing(course: Path, folder: Path) -> None:
     """The folder is going to be published whole, and the course's own folders are its sources."""
     if course.is_relative_to(folder) or (folder / "solutions").exists():
         raise Refusal(f"{folder} holds the solutions. The edition needs a folder of its own.")
+    # An exam and an output folder each have a seed. Hidden folders such as .git are passed over.
+    for seed in (*folder.glob("secret-seed"), *folder.glob("[!.]*/**/secret-seed")):
+        raise Refusal(
+            f"{seed.parent} is only for the staff. The edition needs a folder of its own."
+        )
     for name in (".cache", "bandit_utils", "grading", "notebooks", "solutions"):
         if folder.is_relative_to(course / name):
             raise Refusal(f"{folder} is part of the course. Choose a folder outside {name}/.")
 
 
 def _read_manifest(folder: Path) -> tuple[Repository | None, Selection, dict[str, str]]:
+    """The manifest has a digest of each file that the last release wrote. Only those may go."""
     if not (folder / MANIFEST).exists():
         return None, Selection(), {}
     try:

@@ -17,6 +17,7 @@ from grading.edition.binder import Repository
 from grading.edition.cache import Cache
 from grading.edition.changed_lessons import refuse_new_faults, student_copies
 from grading.edition.demonstrations import outputs_of
+from grading.edition.files import files_under
 from grading.edition.glossary import glossary_of
 from grading.edition.selection import Selection, practice_place, worked_place
 from grading.edition.site import site_files
@@ -65,8 +66,10 @@ def edition_files(
     texts[".gitignore"] = _IGNORED
     for name in _SHARED_FILES:
         texts[name] = _STAFF_ONLY.sub("", (course / name).read_text(encoding="utf-8"))
-    page_config = json.loads((launcher / "jupyter" / _PAGE_CONFIG).read_bytes())
-    page_config["banditCourseOnBinder"] = True
+    # On Binder the repository is the home folder, so these become the user's settings.
+    settings = files_under(launcher / "jupyter", "labconfig")
+    page_config = json.loads(settings[_PAGE_CONFIG]) | {"banditCourseOnBinder": True}
+    settings[_PAGE_CONFIG] = json.dumps(page_config, indent=2).encode()
     manual = {name: (course / "docs" / name).read_bytes() for name in _MANUAL}
     pages = {GLOSSARY: glossary.encode(), **manual}
     return {
@@ -79,9 +82,7 @@ def edition_files(
             for name, data in output_files(own).items()
         },
         **site_files(lessons, recorded, selection, repository, pages, hub, cache),
-        # On Binder the repository is the home folder, so these become the user's settings.
-        **files_under(launcher / "jupyter" / "labconfig", ".jupyter/labconfig"),
-        f".jupyter/{_PAGE_CONFIG}": json.dumps(page_config, indent=2).encode(),
+        **{f".jupyter/{name}": data for name, data in settings.items()},
     }
 
 
@@ -111,23 +112,13 @@ def _library_files(course: Path, released: Collection[Lesson]) -> dict[str, byte
     held_back -= {name for lesson in released for name in lesson.about["data"]}
     files = {
         name: data
-        for name, data in files_under(course / "bandit_utils", "bandit_utils").items()
+        for name, data in files_under(course, "bandit_utils").items()
         if not name.startswith((_ORACLES, _REFERENCE_OUTPUTS))
         and name.removeprefix(f"{DATA.as_posix()}/") not in held_back
     }
     for lesson in released:
         for name in (f"{exercise.id}.json" for exercise in lesson.outline.exercises):
             files[f"{_ORACLES}{lesson.name}/{name}"] = (lesson.records / name).read_bytes()
-    return files
-
-
-def files_under(top: Path, destination: str) -> dict[str, bytes]:
-    """A file, or a folder's files without the hidden ones and the caches, by their new paths."""
-    files = {}
-    for path in filter(Path.is_file, [top, *sorted(top.rglob("*"))]):
-        parts = path.relative_to(top).parts
-        if not any(part[0] == "." or part == "__pycache__" for part in parts):
-            files["/".join([destination, *parts])] = path.read_bytes()
     return files
 
 
@@ -154,7 +145,7 @@ def _readme(
             elsewhere.append(f"On {service}: lesson {', '.join(links)}.\n\n")
     solved = selection.solutions
     answers = ", ".join(f"[lesson {number_of(name)}]({worked_place(name)})" for name in solved)
-    worked = f"Worked answers and mark schemes: {answers}.\n\n" * bool(solved)
+    worked = f"Worked answers and mark schemes: {answers}.\n\n" if solved else ""
     if selection.practice:
         sheets = ", ".join(f"[`{id}`]({practice_place(id)})" for id in selection.practice)
         worked += f"Practice questions with keys, to open in a browser: {sheets}.\n\n"

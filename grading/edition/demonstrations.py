@@ -9,8 +9,6 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from nbclient import NotebookClient
-from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode, v4
 from PIL import Image
 
@@ -48,13 +46,15 @@ def outputs_of(lesson: Lesson) -> ReferenceOutputs:
 def run_demonstrations(lesson: Lesson) -> ReferenceOutputs:
     if not lesson.outline.demonstrations:
         return {}
+    from nbclient import NotebookClient, exceptions  # Most releases need no kernel.
+
     code = [cell for cell in lesson.cells if cell.kind == "code" and not cell.is_test]
     sources = [_WIDGETS_AS_PICTURES, *(cell.source for cell in code)]
     notebook = v4.new_notebook(cells=[v4.new_code_cell(source) for source in sources])
     try:
         client = NotebookClient(notebook, resources={"metadata": {"path": lesson.folder}})
         client.execute(stderr=subprocess.DEVNULL)  # The kernel's own log.
-    except CellExecutionError as error:
+    except exceptions.CellExecutionError as error:
         raise Refusal(f"{lesson.name} does not run: {error.ename}: {error.evalue}") from error
     outputs = {
         key_of(cell.source): list(_outputs(ran))

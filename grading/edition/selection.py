@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from pathlib import Path
 
 from bandit_utils.notebook.catalog import lesson_called
 from grading.course import Lesson, lessons_called
@@ -46,13 +45,11 @@ def practice_place(question: str) -> str:
 
 
 def select(
-    earlier: Selection, request: Request, known: Mapping[str, Path], rules: Rules
+    earlier: Selection, request: Request, known: Mapping[str, Lesson], rules: Rules
 ) -> Selection:
-    """`known` has the solution notebook of each lesson."""
-    masters = {name: Lesson(path.parent) for name, path in known.items()}
-    withdrawn = set(lessons_called(request.withdrawn, masters, earlier.lessons))
-    added = set(lessons_called(request.lessons, masters))
-    solved = set(lessons_called(request.solutions, masters))
+    withdrawn = set(lessons_called(request.withdrawn, known, earlier.lessons))
+    added = set(lessons_called(request.lessons, known))
+    solved = set(lessons_called(request.solutions, known))
     practised = {id for word in request.practice for id in _questions_called(word, known)}
     for name in sorted(set(earlier.lessons) - withdrawn - set(known)):
         raise Refusal(
@@ -76,12 +73,12 @@ def select(
     return Selection(sorted(lessons), sorted(solutions), is_whole, sorted(practice))
 
 
-def _questions_called(word: str, known: Mapping[str, Path]) -> list[str]:
+def _questions_called(word: str, known: Mapping[str, Lesson]) -> list[str]:
     """The id of the question "4/trace_ucb1", or the ids of all the questions of the lesson "4"."""
     from grading.exam.bank import questions_of  # Seconds of imports.
 
     lesson, has_name, name = word.partition("/")
-    questions = questions_of(Lesson(known[lesson_called(lesson, known)].parent))
+    questions = questions_of(known[lesson_called(lesson, known)])
     if has_name and name not in questions:
         raise Refusal(f"There is no question {word!r:.60}. There are: {', '.join(questions)}.")
     return [each.id for each in questions.values() if each.name == name or not has_name]

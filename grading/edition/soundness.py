@@ -16,13 +16,14 @@ from bandit_utils.errors import CourseError
 from grading.course import Lesson
 from grading.errors import Refusal
 from grading.oracles.source import definitions, forget_sources, unjudged_decisions
+from grading.progress import Progress
 
 _OF_IPYTHON = ("display", "get_ipython")
 
 
 def refuse_faults(lessons: Iterable[Lesson], before_recording: bool = False) -> None:
     faults = []
-    for lesson in lessons:
+    for lesson in Progress(lessons, "Checking the solutions", unit="lesson"):
         found = [*_undefined_names(lesson), *_unmarked_checks(lesson)]
         found = found or list(_failing_definitions(lesson))
         if not found and not before_recording:

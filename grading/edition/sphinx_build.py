@@ -13,11 +13,12 @@ from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
 from sphinx.search import js_index
 from sphinx.util.docutils import docutils_namespace, patch_docutils
-from tqdm import tqdm
 
 from bandit_utils.guards.files import write_atomically
 from grading.edition.cache import Cache
+from grading.edition.files import files_under, replace_files
 from grading.errors import Refusal
+from grading.progress import Progress
 from grading.reports.pages.maths import with_shared_glyphs
 
 _PAGES = ".md", ".rst"
@@ -33,7 +34,7 @@ def built_site(
     if not finished.exists():  # The last build was interrupted, or it failed.
         shutil.rmtree(folder, ignore_errors=True)
     finished.unlink(missing_ok=True)
-    _run_sphinx(folder, settings, _update(folder / "source", sources), pages)
+    _run_sphinx(folder, settings, replace_files(folder / "source", sources), pages)
     built = folder / "built"
     for page in built.rglob("*.html"):
         # A block of code that is too wide can then be scrolled with the keyboard.
@@ -41,28 +42,9 @@ def built_site(
         write_atomically(page, with_shared_glyphs(html))
     finished.touch()
     files = {
-        name: data
-        for name, data in _files_in(built).items()
-        if not name.endswith((".map", ".inv")) and not Path(name).name.startswith(".")
+        name: x for name, x in files_under(built).items() if not name.endswith((".map", ".inv"))
     }
     return files | {"searchindex.js": _without_history(files["searchindex.js"])}
-
-
-def _files_in(folder: Path) -> dict[str, bytes]:
-    paths = filter(Path.is_file, sorted(folder.rglob("*")))
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-
-
-def _update(folder: Path, files: Mapping[str, bytes]) -> set[str]:
-    """Make `folder` hold exactly these files, and return the names of those that changed."""
-    before = _files_in(folder)
-    changed = {name for name in {*before, *files} if before.get(name) != files.get(name)}
-    for name in changed:
-        if name in files:
-            write_atomically(folder / name, files[name])
-        else:
-            (folder / name).unlink()
-    return changed
 
 
 def _run_sphinx(
@@ -70,13 +52,8 @@ def _run_sphinx(
 ) -> None:
     source, built, trees = (folder / part for part in ("source", "built", "trees"))
     changed_pages = [Path(name).stem for name in changed if name in pages]
-    bar = tqdm(
-        desc="Reading the site's pages",
-        total=len(changed_pages),
-        unit="page",
-        leave=False,
-        disable=None,
-    )
+    # Reading a page is one step, and writing it is another.
+    bar = Progress(desc="Building the site", total=2 * len(changed_pages), unit="step")
     with bar, patch_docutils(), docutils_namespace():
         warnings = io.StringIO()
         sphinx = Sphinx(source, None, built, trees, "html", dict(settings), None, warnings)
@@ -88,15 +65,14 @@ def _run_sphinx(
                 return []
             shutil.rmtree(built)
             built.mkdir()
-            bar.set_description("Writing the site's pages")
-            bar.reset(len(pages))
-            sphinx.connect("doctree-resolved", lambda *_: bar.update())
+            bar.total = bar.n + len(pages)
             return env.found_docs
 
         # Sphinx goes by the files' times, which are too coarse on some file systems.
         sphinx.connect("env-get-outdated", lambda *_: changed_pages)
         sphinx.connect("env-updated", pages_to_write_again)
         sphinx.connect("doctree-read", lambda *_: bar.update())
+        sphinx.connect("doctree-resolved", lambda *_: bar.update(bar.n < bar.total))
         sphinx.build()
     if sphinx.statuscode:
         raise Refusal(f"The site could not be built:\n{warnings.getvalue()}")

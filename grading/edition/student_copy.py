@@ -1,129 +1,87 @@
-"""Turns each lesson of solutions/ into its student copy, through nbgrader."""
+"""Turns a lesson of solutions/ into its student copy. nbgrader takes out the answers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 import nbformat
-from nbgrader import preprocessors
-from nbgrader.converters import GenerateAssignment
-from nbgrader.nbgraderformat import ValidationError
-from nbgrader.utils import is_solution
-from traitlets.config import Config
+from nbformat import NotebookNode
 
-from bandit_utils.notebook.catalog import METADATA_KEY, TEXT_STUB, lesson_notebooks, version_of
+from bandit_utils.notebook.catalog import METADATA_KEY, version_of
 from bandit_utils.notebook.cells import cells_of
-from bandit_utils.notebook.dependencies import names_in
 from bandit_utils.notebook.installing import fetching_from
 from bandit_utils.notebook.revisions import keys_of
 from grading.course.adapting import adapt
 from grading.errors import Refusal
 
-CODE_STUB = "# YOUR CODE HERE\nraise Unfinished()"
-_PLAIN_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
-
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # Metadata is kept by name, since editors store outputs and widget state there too.
 _CELL_METADATA = {"deletable", "editable", "jupyter", "nbgrader", "tags"}
 _ABOUT = ("title", "minutes", "requires")
 _IF_GIVEN = ("course", "staff", "due", "route", "opens_route", "data", "project")
-KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 # nbgrader passes over a misspelt delimiter, and so would release what it was meant to hide.
 _LEFTOVER = re.compile(
     r"hidden_check|\b(from|import) grading\b|(?i:\b(begin|end) +(solution|hidden|mark +scheme))"
+    r"|BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)"
 )
 
 
-class ApplyRules(preprocessors.NbGraderPreprocessor):
-    """The first step of generation."""
+def without_answers(notebook: NotebookNode) -> NotebookNode:
+    from grading.edition.nbgrader_steps import run_steps  # nbgrader takes a second to import.
 
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        adapt(nb, Path(resources["metadata"]["path"]).resolve())
-        for cell in nb.cells:
-            cell.source = fetching_from(cell.source, resources.get("repository", ()))
-        return nb, resources
+    return run_steps(notebook)
 
 
-class ClearSolutions(preprocessors.ClearSolutions):
-    """A notebook that does not import `Unfinished` gets nbgrader's own stub."""
+def student_copy(
+    solution: Path,
+    repository: Sequence[str] = (),
+    clear: Callable[[NotebookNode], NotebookNode] = without_answers,
+) -> str:
+    """The text of the notebook that students get. It follows from the solution and course.toml.
 
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        is_ours = any("Unfinished" in names_in(cell).imported for cell in cells_of(nb))
-        self.code_stub = {"python": CODE_STUB if is_ours else _PLAIN_STUB}
-        return super().preprocess(nb, resources)
-
-
-class PrepareForStudents(preprocessors.NbGraderPreprocessor):
-    """The last step of generation: drops what an editor left behind, and lets Run All go on."""
-
-    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
-        nb, resources = super().preprocess(nb, resources)
-        about = nb.metadata[METADATA_KEY]
-        nb.metadata = {
-            METADATA_KEY: {
-                **{key: about[key] for key in _ABOUT},
-                **{key: about[key] for key in _IF_GIVEN if about.get(key)},
-                "lesson": resources["nbgrader"]["assignment"],
-                "version": version_of(cells_of(nb)),
-                "cells": keys_of(cell.source for cell in nb.cells),
-            },
-            "kernelspec": KERNEL,
-            "language_info": {"name": "python"},
-        }
-        return nb, resources
-
-    def preprocess_cell(self, cell: Any, resources: Any, index: int) -> tuple[Any, Any]:
-        if re.search(r"^#+ *(HASHED )?AUTOTEST", cell.source, re.MULTILINE):
-            raise RuntimeError(f"cell {index + 1} has an AUTOTEST. Write it as an assert.")
-        if leftover := _LEFTOVER.search(cell.source):
-            raise RuntimeError(
-                f"cell {index + 1} would show `{leftover[0]}` to students. Check its delimiters."
-            )
-        cell.metadata = {key: cell.metadata[key] for key in _CELL_METADATA & set(cell.metadata)}
-        if is_solution(cell):
-            cell.pop("attachments", None)
-        tags = cell.metadata.get("tags", [])
-        if cell.cell_type == "code" and not {"setup", "raises-exception"} & set(tags):
-            cell.metadata["tags"] = [*tags, "raises-exception"]
-        return cell, resources
-
-
-def configure_release(config: Config) -> None:
-    """Make `nbgrader generate_assignment` write the same copy as `make notebooks`."""
-    config.CourseDirectory.source_directory = "solutions"
-    config.CourseDirectory.release_directory = "notebooks"
-    # nbgrader releases every file beside a notebook that `ignore` does not match; `include` has no
-    # say there. These patterns match each name that does not end in "ynb".
-    config.CourseDirectory.ignore = [".*", "*[!b]", "*[!n]b", "*[!y]nb"]
-    config.ClearSolutions.text_stub = TEXT_STUB
-    # Grading enters lessons in its own gradebook, and the course uses no test templates.
-    unused = (preprocessors.SaveCells, preprocessors.InstantiateTests)
-    steps = [step for step in GenerateAssignment.preprocessors.default() if step not in unused]
-    steps[steps.index(preprocessors.ClearSolutions)] = ClearSolutions
-    config.GenerateAssignment.preprocessors = [ApplyRules, *steps, PrepareForStudents]
-    config.GenerateAssignment.no_database = True
-
-
-def student_copy(solution: Path, repository: Sequence[str] = ()) -> str:
-    """The text of the notebook that students get. It follows from the solution and course.toml."""
-    config = Config()
-    configure_release(config)
-    resources = {
-        "nbgrader": {"assignment": solution.stem},
-        "metadata": {"path": solution.parent},
-        "repository": repository,
-    }
+    `clear` does not get the prose, so a remembered result stays valid when the prose is edited.
+    """
     try:
         notebook = nbformat.read(solution, as_version=4)
-        for step in config.GenerateAssignment.preprocessors:
-            notebook, resources = step(config=config).preprocess(notebook, resources)
-    except (RuntimeError, ValueError, ValidationError) as error:
+        adapt(notebook, solution.parent.resolve())
+        cells = notebook.cells
+        notebook.cells = [cell for cell in cells if not is_prose(cell)]
+        cleared = iter(clear(notebook).cells)
+        notebook.cells = [cell if is_prose(cell) else next(cleared) for cell in cells]
+        prepare_for_students(notebook, solution.stem, repository)
+    except (RuntimeError, ValueError, nbformat.ValidationError) as error:
         raise Refusal(f"{solution}: {error}") from error
     return nbformat.writes(notebook) + "\n"
 
 
-def solution_notebooks(course: Path) -> dict[str, Path]:
-    """The master notebook of each lesson of the checkout at `course`."""
-    if solutions := lesson_notebooks(course / "solutions"):
-        return solutions
-    raise Refusal(f"{course.resolve()} is not a checkout of the course: it has no solutions/.")
+def is_prose(cell: NotebookNode) -> bool:
+    """Whether this is Markdown that nbgrader has nothing to do with."""
+    return cell.cell_type == "markdown" and "nbgrader" not in cell.metadata
+
+
+def prepare_for_students(notebook: NotebookNode, name: str, repository: Sequence[str] = ()) -> None:
+    """The last step: drops what an editor left behind, and lets Run All go on after an error."""
+    for number, cell in enumerate(notebook.cells, 1):
+        if re.search(r"^#+ *(HASHED )?AUTOTEST", cell.source, re.MULTILINE):
+            raise RuntimeError(f"cell {number} has an AUTOTEST. Write it as an assert.")
+        if leftover := _LEFTOVER.search(cell.source):
+            raise RuntimeError(
+                f"cell {number} would show `{leftover[0]}` to students. Check its delimiters."
+            )
+        cell.source = fetching_from(cell.source, repository)
+        cell.metadata = {key: cell.metadata[key] for key in _CELL_METADATA & set(cell.metadata)}
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "code" and not {"setup", "raises-exception"} & set(tags):
+            cell.metadata["tags"] = [*tags, "raises-exception"]
+    about = notebook.metadata[METADATA_KEY]
+    notebook.metadata = {
+        METADATA_KEY: {
+            **{key: about[key] for key in _ABOUT},
+            **{key: about[key] for key in _IF_GIVEN if about.get(key)},
+            "lesson": name,
+            "version": version_of(cells_of(notebook)),
+            "cells": keys_of(cell.source for cell in notebook.cells),
+        },
+        "kernelspec": KERNEL,
+        "language_info": {"name": "python"},
+    }

@@ -4,6 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from grading.workspace import add_course_option
+
 MOST_PAPERS = 999
 
 
@@ -22,13 +24,7 @@ def add_parser(subparsers: Any) -> None:
     parser.add_argument(
         "--variants", type=_count, required=True, metavar="N", help="the number of papers"
     )
-    parser.add_argument(
-        "--course",
-        type=Path,
-        default=Path(),
-        metavar="CHECKOUT",
-        help="default: the current folder",
-    )
+    add_course_option(parser)
     parser.set_defaults(handler=_handle)
 
 

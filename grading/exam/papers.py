@@ -3,27 +3,25 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from tqdm import tqdm
-
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.notebook.catalog import lesson_called
-from grading.course import lessons_by_name
+from grading.course import checkout_lessons
+from grading.course.public import refuse_public
 from grading.course.rules import read_rules
 from grading.errors import Refusal
 from grading.exam.bank import Question, questions_of
 from grading.exam.pages import paper_and_key
 from grading.exam.template import Variant
+from grading.progress import Progress
 from grading.workspace import Workspace
 
-_SHIPPED = ("bandit_utils", "grading", "notebooks")
 # The seed and the papers stay out of a repository that the folder happens to be in.
 _IGNORED = b"\nsecret-seed\nexam-*\nkey-*\n"
 
 
 def chosen_questions(course: Path, lessons: Sequence[str], names: Sequence[str]) -> list[Question]:
     """The lessons' questions in the order of the course: those with the `names`, or else all."""
-    if not (known := lessons_by_name(course)):
-        raise Refusal(f"{course.resolve()} is not a checkout of the course: it has no solutions/.")
+    known = checkout_lessons(course)
     wanted = sorted({lesson_called(word, known) for word in lessons})
     questions = [each for name in wanted for each in questions_of(known[name]).values()]
     for name in names:
@@ -37,7 +35,9 @@ def write_exam(
     course: Path, folder: Path, questions: Sequence[Question], count: int
 ) -> list[list[Variant]]:
     """Write every paper and key, or none. Returns each question's variants."""
-    _refuse_place(course.resolve(), folder.resolve())
+    if folder.is_file():
+        raise Refusal(f"{folder} is a file. Give a folder for the papers.")
+    refuse_public(folder, course)
     title = read_rules(course).title or "Exploration and multi-armed bandits"
     if any(folder.glob("exam-*.html")) and not (folder / "secret-seed").exists():
         raise Refusal(
@@ -48,14 +48,17 @@ def write_exam(
     ignored = path.read_bytes() if (path := folder / ".gitignore").exists() else b""
     if _IGNORED not in ignored:
         write_atomically(path, ignored + _IGNORED)
-    drawn = [question.variants(secret, count) for question in questions]
+    drawn = [
+        question.variants(secret, count)
+        for question in Progress(questions, "Drawing numbers", unit="question")
+    ]
     if (most := max(map(len, drawn))) < count:
         raise Refusal(
             f"These questions have only {most} variants with different results. "
             "Add a question, or ask for fewer papers."
         )
     new = {}
-    for index in tqdm(range(count), unit="paper", leave=False, disable=None):
+    for index in Progress(range(count), "Writing the papers", unit="paper"):
         paper = [(q, own[index % len(own)]) for q, own in zip(questions, drawn, strict=True)]
         pages = paper_and_key(title, index + 1, paper)
         for kind, page in zip(("exam", "key"), pages, strict=True):
@@ -70,12 +73,3 @@ def write_exam(
     for path, page in new.items():
         write_atomically(path, page)
     return drawn
-
-
-def _refuse_place(course: Path, folder: Path) -> None:
-    if folder.is_file():
-        raise Refusal(f"{folder} is a file. Give a folder for the papers.")
-    editions = [each for each in (folder, *folder.parents) if (each / ".edition.json").exists()]
-    for place in [*editions, *(course / name for name in _SHIPPED)]:
-        if folder.is_relative_to(place):
-            raise Refusal(f"Students get the files in {place}. Choose a folder outside it.")

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.notebook.catalog import lesson_called
+from grading.edition.files import files_under
 from grading.errors import Refusal
-from grading.workspace import Workspace, add_out_option
+from grading.workspace import Workspace, add_course_option, add_out_option
 
 SETTINGS = "autograder.json"
 _SCRIPTS = ("setup.sh", "run_autograder")
@@ -40,29 +41,29 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
         help="when students see the hidden tests and their points (default: after_published)",
     )
     add_out_option(parser)
-    parser.add_argument(
-        "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
-    )
+    add_course_option(parser)
     parser.set_defaults(handler=_write)
 
 
 def _write(args: argparse.Namespace) -> None:
-    from grading.course import Lesson  # Seconds of imports.
-    from grading.edition.contents import files_under
+    from grading.course import checkout_lessons  # Seconds of imports.
+    from grading.course.public import refuse_public
     from grading.edition.soundness import refuse_faults
-    from grading.edition.student_copy import solution_notebooks
 
-    course, known = args.course.resolve(), solution_notebooks(args.course)
-    lesson = Lesson(course / "solutions" / lesson_called(args.lesson, known))
-    refuse_faults([lesson])
+    course, known = args.course.resolve(), checkout_lessons(args.course)
+    lesson = known[lesson_called(args.lesson, known)]
+    for secret in (args.zip, args.out):
+        refuse_public(secret, course)
     _refuse_place(args.zip.resolve(), course)
+    print(f"Checking the solutions of {lesson.name}.", flush=True)
+    refuse_faults([lesson])
     settings = {"lesson": lesson.name, "hidden": args.hidden}
     files = {name: (course / "grading" / "gradescope" / name).read_bytes() for name in _SCRIPTS}
     files = {name: script.replace(b"\r\n", b"\n") for name, script in files.items()}
     files[SETTINGS] = json.dumps(settings).encode()
     files["graded/secret-seed"] = Workspace(args.out).secret().encode()
     for name in _FROM_CHECKOUT:
-        files |= files_under(course / name, name)
+        files |= files_under(course, name)
     files = {name: data for name, data in files.items() if not Path(name).match(_LESSON_TESTS)}
     with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
         for name, data in files.items():
@@ -77,9 +78,8 @@ def _write(args: argparse.Namespace) -> None:
 
 
 def _refuse_place(path: Path, course: Path) -> None:
-    is_shipped = any(path.is_relative_to(course / name) for name in (*_FROM_CHECKOUT, "notebooks"))
-    if is_shipped or any((folder / ".edition.json").exists() for folder in path.parents):
-        raise Refusal(f"Students would get {path}. Write the zip somewhere else.")
+    if path.is_relative_to(course / "solutions"):
+        raise Refusal("The zip holds solutions/, so write it somewhere else.")
     if path.exists():
         names = zipfile.ZipFile(path).namelist() if zipfile.is_zipfile(path) else []
         if SETTINGS not in names:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from grading.errors import Refusal
+from grading.workspace import add_course_option
 
 
 def add_parser(subparsers: Any) -> None:
@@ -19,9 +20,7 @@ def add_parser(subparsers: Any) -> None:
         metavar="L",
         help="such as 4 or 04_ucb1. You can give several. Default: all but the projects",
     )
-    parser.add_argument(
-        "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
-    )
+    add_course_option(parser)
     parser.set_defaults(handler=_slides)
 
 
@@ -29,13 +28,15 @@ def _slides(args: argparse.Namespace) -> None:
     # These imports take a second, which the other commands should not wait for.
     from bandit_utils.guards.files import write_atomically
     from bandit_utils.notebook.catalog import lesson_called
-    from grading.course import lessons_by_name
+    from grading.course import checkout_lessons
+    from grading.course.public import refuse_public
+    from grading.progress import Progress
     from grading.slides.deck import deck
     from grading.slides.draft import draft_source
     from grading.slides.source import SOURCE, read_source
 
-    if not (known := lessons_by_name(args.course)):
-        raise Refusal(f"{args.course.resolve()} is not a checkout: it has no lesson in solutions/.")
+    known = checkout_lessons(args.course)
+    refuse_public(args.folder, args.course)  # A deck holds the speaker's notes.
     if args.folder.exists() and not args.folder.is_dir():
         raise Refusal(f"{args.folder} is a file. Name a folder for the decks.")
     lectures = [name for name, lesson in known.items() if not lesson.is_project]
@@ -43,7 +44,10 @@ def _slides(args: argparse.Namespace) -> None:
     paths = {name: known[name].folder / SOURCE for name in names}
     drafts = {name: draft_source(known[name]) for name in names if not paths[name].exists()}
     # Every deck is made before any is written, so a mistake leaves the earlier decks as they were.
-    decks = {x: deck(known[x], drafts.get(x) or read_source(paths[x])) for x in names}
+    decks = {
+        x: deck(known[x], drafts.get(x) or read_source(paths[x]))
+        for x in Progress(names, "Making the decks", unit="deck")
+    }
     for name, page in decks.items():
         write_atomically(path := args.folder / f"{name}.html", page)
         print(path)

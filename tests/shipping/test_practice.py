@@ -3,11 +3,10 @@
 import pytest
 
 from grading.cli import main
-from grading.course import Lesson
+from grading.course import Lesson, checkout_lessons
 from grading.course.rules import read_rules
 from grading.edition.contents import _practice_pages
 from grading.edition.selection import Request, Selection, select
-from grading.edition.student_copy import solution_notebooks
 from grading.errors import Refusal
 from tests.shipping.coursework import LESSON, ROOT, copy_checkout, files_in
 from tests.shipping.leak_scan import leaks, secrets_of
@@ -50,7 +49,7 @@ def test_what_may_be_released_as_practice(tmp_path):
     def practice(*words):
         request = Request(practice=words)
         earlier = Selection([LESSON], is_whole=False)
-        return select(earlier, request, solution_notebooks(ROOT), read_rules(tmp_path)).practice
+        return select(earlier, request, checkout_lessons(ROOT), read_rules(tmp_path)).practice
 
     assert practice() == [] and practice(QUESTION) == [QUESTION]
     assert QUESTION in practice("4") and len(practice("ucb1")) >= 5

@@ -8,11 +8,20 @@ import nbformat
 import pytest
 
 import grading
-from grading.edition import cache, changed_lessons, site, soundness, student_copy
+from grading.course import Lesson
+from grading.edition import cache, changed_lessons, nbgrader_steps, site, soundness, student_copy
 from grading.edition.command import release
 from grading.edition.selection import Request
 from grading.errors import Refusal
-from tests.shipping.coursework import copy_checkout, files_in
+from tests.shipping.coursework import (
+    EXERCISE,
+    LESSON,
+    ROOT,
+    copy_checkout,
+    editing,
+    files_in,
+    graded_cell,
+)
 
 # A picture of one pixel.
 PNG = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGNgAAAAAgABSK+kcQAAAABJRU5ErkJggg=="
@@ -64,11 +73,37 @@ def test_after_an_edit_only_that_lesson_is_done_again(course, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(changed_lessons, "student_copy", lambda *x: copied.append(x[0]) or copy(*x))
         patch.setattr(soundness, "refuse_faults", checked.extend)
+        patch.delattr(nbgrader_steps, "run_steps")  # An edit of the prose needs no nbgrader.
         released(course)
     assert [path.stem for path in copied] == ["01_one"] and not checked
     assert other_page.stat().st_mtime_ns == other_page_read
     index = assert_as_if_first(course)["docs/searchindex.js"]
     assert b"capybara" in index and b"badger" in index and b"aardvark" not in index
+
+
+def test_a_remembered_copy_is_the_same_as_a_fresh_one_after_any_edit(tmp_path):
+    lesson = Lesson(shutil.copytree(ROOT / "solutions" / LESSON, tmp_path / "solutions" / LESSON))
+    remembered = cache.Cache("", tmp_path / "cache")
+
+    def copy_after(edit):
+        with editing(lesson.path) as notebook:
+            edit(notebook)
+        [copy] = changed_lessons.student_copies([lesson], [], remembered)
+        assert copy.text == student_copy.student_copy(lesson.path)
+        return copy.text
+
+    def inserting(cell):
+        return lambda notebook: notebook.cells.insert(3, cell)
+
+    def more_in_the_stub(notebook):
+        graded_cell(notebook, EXERCISE).source += "\n# Dormouse"
+
+    copy_after(lambda _: None)
+    assert "Badger" in copy_after(inserting(nbformat.v4.new_markdown_cell("Badger")))
+    assert "capybara" in copy_after(inserting(nbformat.v4.new_code_cell("capybara = 1")))
+    assert "Dormouse" in copy_after(more_in_the_stub)
+    with pytest.raises(Refusal, match="would show `BEGIN SOLUTION`"):
+        copy_after(inserting(nbformat.v4.new_markdown_cell("_BEGIN SOLUTION_ 42 _END SOLUTION_")))
 
 
 @pytest.mark.audit

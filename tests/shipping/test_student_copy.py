@@ -12,7 +12,8 @@ from bandit_utils.errors import BadArgument
 from bandit_utils.notebook.catalog import METADATA_KEY, installed_lessons, lesson_notebooks
 from grading.authoring.build import build
 from grading.course import lessons
-from grading.edition.student_copy import CODE_STUB, student_copy
+from grading.edition.nbgrader_steps import CODE_STUB
+from grading.edition.student_copy import student_copy
 from grading.errors import Refusal
 from tests.shipping.coursework import (
     EXERCISE,
