@@ -20,6 +20,7 @@ SETTINGS = {
     "default_role": "code",
     "autodoc_member_order": "bysource",
     "autodoc_typehints": "none",  # The docstrings give the shapes, which the types do not.
+    "autodoc_use_type_comments": False,  # There are none, and searching for them is slow.
     "autodoc_inherit_docstrings": False,
     "napoleon_use_ivar": True,
     "napoleon_attr_annotations": False,

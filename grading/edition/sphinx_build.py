@@ -53,7 +53,7 @@ def _run_sphinx(
     source, built, trees = (folder / part for part in ("source", "built", "trees"))
     changed_pages = [Path(name).stem for name in changed if name in pages]
     # Reading a page is one step, and writing it is another.
-    bar = Progress(desc="Building the site", total=2 * len(changed_pages), unit="step")
+    bar = Progress(desc="Building the site", total=len(changed_pages) + len(pages), unit="step")
     with bar, patch_docutils(), docutils_namespace():
         warnings = io.StringIO()
         sphinx = Sphinx(source, None, built, trees, "html", dict(settings), None, warnings)
@@ -65,14 +65,13 @@ def _run_sphinx(
                 return []
             shutil.rmtree(built)
             built.mkdir()
-            bar.total = bar.n + len(pages)
             return env.found_docs
 
         # Sphinx goes by the files' times, which are too coarse on some file systems.
         sphinx.connect("env-get-outdated", lambda *_: changed_pages)
         sphinx.connect("env-updated", pages_to_write_again)
         sphinx.connect("doctree-read", lambda *_: bar.update())
-        sphinx.connect("doctree-resolved", lambda *_: bar.update(bar.n < bar.total))
+        sphinx.connect("doctree-resolved", lambda *_: bar.update())
         sphinx.build()
     if sphinx.statuscode:
         raise Refusal(f"The site could not be built:\n{warnings.getvalue()}")
