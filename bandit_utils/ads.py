@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandit_utils.bandits import Machines
+from bandit_utils.drawn_bandit import CoinArms
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arguments import number_between, whole_number
 from bandit_utils.guards.arrays import Floats, Ints
@@ -81,7 +82,7 @@ class _Visitors:
     """One visitor in each run. A gap is measured against the best ad for that visitor."""
 
     def __init__(self, bandit: AdBandit, n_runs: int, rng: np.random.Generator) -> None:
-        self.bandit, self.runs, self.rng = bandit, np.arange(n_runs), rng
+        self.bandit, self.rng = bandit, rng
         self.weights = np.array(bandit.weights)
         self.features = bandit.visitors(n_runs, rng)
 
@@ -90,11 +91,9 @@ class _Visitors:
         return (self.weights @ self.features.T).T
 
     def pull(self, actions: Ints) -> tuple[Floats, Floats]:
-        means = self.means
-        chances = means[self.runs, actions]
-        clicks = self.rng.random(len(actions)) < chances
+        outcome = CoinArms(self.means, self.rng).pull(actions)
         self.features = self.bandit.visitors(len(actions), self.rng)
-        return clicks.astype(float), means.max(axis=1) - chances
+        return outcome
 
 
 class _SeenVisitors(_Visitors):

@@ -27,15 +27,15 @@ class DrawnBandit:
         object.__setattr__(self, "n_arms", whole_number("n_arms", self.n_arms))
 
     def start(self, n_runs: int, rng: np.random.Generator) -> Machines:
-        means = rng.random((n_runs, self.n_arms))
-        return _DrawnCoins(means, means.max(axis=1), rng)
+        return CoinArms(rng.random((n_runs, self.n_arms)), rng)
 
 
-@dataclass(frozen=True)
-class _DrawnCoins:
-    means: Floats
-    best: Floats
-    rng: np.random.Generator
+class CoinArms:
+    """Bernoulli bandits in play, where each run has its own `means`, shape (n_runs, n_arms)."""
+
+    def __init__(self, means: Floats, rng: np.random.Generator) -> None:
+        self.means, self.rng = means, rng
+        self.best = means.max(axis=1)
 
     def pull(self, actions: Ints) -> tuple[Floats, Floats]:
         chances = self.means[np.arange(len(actions)), actions]

@@ -19,16 +19,14 @@ from bandit_utils.plots.style import BLACK, BLUE, figure_options
 
 Point = tuple[float, float]
 WIDTH = 10
-_INCHES_PER_UNIT = 0.75
+_INCHES_PER_UNIT = 0.75  # That makes a sheet as wide as a figure of one panel.
 _TINT = 0.15  # How much of a box's colour is in its pale filling.
 
 
 def sheet(height: float = 4) -> Axes:
     """A new, empty figure. x runs from 0 to 10 and y from 0 to `height`, on the same scale."""
-    size = (WIDTH * _INCHES_PER_UNIT, height * _INCHES_PER_UNIT)
-    options = figure_options(1)
-    options.update(figsize=size, layout="none")
-    figure = pyplot.figure(**options)
+    figure = pyplot.figure(**figure_options(1, height * _INCHES_PER_UNIT))
+    figure.set_layout_engine("none")
     ax = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(0, height))
     ax.set_axis_off()
     return ax

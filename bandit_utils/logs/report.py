@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from bandit_utils.errors import each_finished
-from bandit_utils.intervals import rounded, with_margin
+from bandit_utils.intervals import margin, rounded, with_margin
 from bandit_utils.logs.calls import LABELS, Estimator, estimate
 from bandit_utils.logs.overlap import doubts, refuse_without_overlap
 from bandit_utils.logs.reading import LogFile, NewAction, read_log
@@ -63,18 +63,18 @@ def evaluate_log(
 def _print_estimates(log: LoggedRows, estimators: dict[str, Estimator], is_doubtful: bool) -> None:
     names = {LABELS[name]: name for name in estimators}
     results = each_finished(names, lambda name: estimate(name, estimators[name], log))
-    earned = rounded(log.rewards.mean(), 1.96 * log.rewards.std() / len(log.rewards) ** 0.5)
+    earned = rounded(log.rewards.mean(), float(margin(log.rewards)))
     print(f"\nThe old policy earned {earned} a row. The new one would earn:")
-    for label, (value, margin, *_) in results.items():
+    for label, (value, reach, *_) in results.items():
         if label == LABELS["replay"]:
             # Replay returns no margin. With equal propensities it is the self-normalised estimate.
-            margin = results[LABELS["self_normalised"]][1]
+            reach = results[LABELS["self_normalised"]][1]
         if is_doubtful:
-            print(f"  {label:16} {rounded(value, margin)} (not to be relied on)")
+            print(f"  {label:16} {rounded(value, reach)} (not to be relied on)")
         elif label == LABELS["replay"]:
-            print(f"  {label:16} {rounded(value, margin)}")
+            print(f"  {label:16} {rounded(value, reach)}")
         else:
-            print(f"  {label:16} {with_margin(value, margin)} (95% interval)")
+            print(f"  {label:16} {with_margin(value, reach)} (95% interval)")
 
 
 def _describe(file: LogFile) -> None:

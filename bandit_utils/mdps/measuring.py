@@ -33,7 +33,7 @@ def regret_by_episode(
 
     `plan` finds the optimal action values, and `add_up` turns them and the visits into regret.
     """
-    q = planned(plan, checked_lifetimes(lifetimes).mdp)
+    q = planned(plan, _checked(lifetimes).mdp)
     regrets = [_call(add_up, visits.shape[:1], q, visits) for visits in lifetimes.visits[1:]]
     return lifetimes.episodes[1:], np.array(regrets)
 
@@ -47,12 +47,12 @@ def belief_by_episode(
     """The episodes played, shape (n,), and each run's belief in `models[0]`, shape (n, n_runs)."""
     beliefs = [
         [_call(posterior, (len(models),), prior, models, run)[0] for run in counts]
-        for counts in checked_lifetimes(lifetimes).counts
+        for counts in _checked(lifetimes).counts
     ]
     return lifetimes.episodes, np.array(beliefs)
 
 
-def checked_lifetimes(lifetimes: object) -> Lifetimes:
+def _checked(lifetimes: object) -> Lifetimes:
     if not isinstance(lifetimes, Lifetimes):
         raise BadArgument(f"Pass what play_episodes returned, and not {lifetimes!r:.60}.")
     return lifetimes

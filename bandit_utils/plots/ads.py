@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from matplotlib.lines import Line2D
 from numpy.typing import ArrayLike
 
 from bandit_utils.ads import AD_NAMES, AdBandit, Log
@@ -88,14 +87,10 @@ def visitor_axes(ax: Axes) -> None:
 
 
 def ad_legend(ax: Axes, bandit: AdBandit) -> None:
-    handles = [
-        Line2D([], [], ls="", marker=AD_MARKERS[a], ms=8, color=AD_COLOURS[a], label=AD_NAMES[a])
-        for a in range(bandit.n_arms)
-    ]
-    handles += ax.plot([], [], color=BLACK, linewidth=1, label="True borders")
-    ax.legend(
-        handles=handles, loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, fontsize=9
-    )
+    for ad, name in enumerate(AD_NAMES[: bandit.n_arms]):
+        ax.plot([], [], AD_MARKERS[ad], ms=8, color=AD_COLOURS[ad], label=name)
+    ax.plot([], [], color=BLACK, linewidth=1, label="True borders")
+    legend_beside(ax)
 
 
 def _borders(ax: Axes, bandit: AdBandit) -> None:

@@ -6,10 +6,11 @@ from itertools import cycle
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_utils.adversarial.study import ParameterCurve, recorded_study
+from bandit_utils.adversarial.study import recorded_study
 from bandit_utils.adversarial.tables import TableBandit
-from bandit_utils.plots.curves import BANDS, curves, draw_interval, labelled
-from bandit_utils.plots.style import BLACK, ORANGE, caption, legend_beside, line_styles, new_axes
+from bandit_utils.intervals import Curve
+from bandit_utils.plots.curves import BANDS, curves, draw_bands, labelled
+from bandit_utils.plots.style import BLACK, ORANGE, caption, legend_beside, new_axes
 from bandit_utils.simulation import Result
 
 _MARKERS = "os^vDPX<>"  # A study has more curves than there are dash patterns.
@@ -37,20 +38,21 @@ def testbed_study() -> None:
     ax.set(ylabel="Mean reward over 1,000 steps")
 
 
-def draw_study(ax: Axes, sweeps: Mapping[str, ParameterCurve]) -> None:
+def draw_study(ax: Axes, sweeps: Mapping[str, Curve]) -> None:
     """Each solver's score against its parameter. One without a parameter is a level line."""
-    values = np.concatenate([sweep.values for sweep in sweeps.values() if sweep.has_parameter])
-    ticks = np.unique(values)
-    for (label, style), shape in zip(line_styles(sweeps).items(), cycle(_MARKERS)):
-        sweep = sweeps[label]
-        x = sweep.values if sweep.has_parameter else ticks[[0, -1]]
-        y, margins = (np.broadcast_to(each, x.shape) for each in (sweep.means, sweep.margins))
-        style |= {"marker": shape if sweep.has_parameter else "", "markersize": 4}
-        draw_interval(ax, x, y, y - margins, y + margins, label=label, **style)
+    values = np.concatenate([sweep.x for sweep in sweeps.values()])
+    ticks = np.unique(values[~np.isnan(values)])
+    levels = {
+        label: Curve(ticks[[0, -1]], sweep.mean.repeat(2), sweep.se.repeat(2), sweep.n_runs)
+        for label, sweep in sweeps.items()
+        if np.isnan(sweep.x[0])
+    }
+    runs = draw_bands(ax, {**sweeps, **levels}, markersize=4)
+    for line, shape in zip(ax.lines, cycle(_MARKERS)):
+        line.set_marker("" if line.get_label() in levels else shape)
     ax.set(xscale="log", xlabel="The solver's parameter")
     shown = ticks[:: 1 + len(ticks) // 12]
     ax.set_xticks(shown, [f"{x:g}" if x >= 1 else f"1/{1 / x:g}" for x in shown])
     ax.minorticks_off()
-    runs = min(sweep.n_runs for sweep in sweeps.values())
-    caption(ax, f"Recorded mean of {runs:,} runs. Band: {BANDS['mean']}.")
+    caption(ax, f"Recorded mean of {runs} runs. Band: {BANDS['mean']}.")
     legend_beside(ax)

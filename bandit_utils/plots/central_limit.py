@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arguments import whole_number
 from bandit_utils.guards.arrays import Floats
-from bandit_utils.plots.curves import margin
-from bandit_utils.plots.style import BLACK, SKY, caption, new_axes
+from bandit_utils.intervals import margin
+from bandit_utils.plots.style import BLACK, SKY, caption, legend_below, new_axes
 
 EXPERIMENTS, BINS, MOST_RUNS = 10_000, 21, 1000
 
@@ -35,10 +35,7 @@ def means_of_runs(outcomes: ArrayLike, sizes: Sequence[int]) -> None:
     for ax, size in zip(panels, sizes, strict=True):
         _draw_means(ax, outcomes, rng.choice(outcomes, (size, EXPERIMENTS)))
     panels[0].set_ylabel("Probability density")
-    handles, labels = panels[0].get_legend_handles_labels()
-    panels[0].figure.legend(
-        handles, labels, loc="outside lower center", ncols=2, frameon=False, fontsize=9
-    )
+    legend_below(panels[0], columns=2)
 
 
 def _draw_means(ax: Axes, outcomes: Floats, experiments: Floats) -> None:

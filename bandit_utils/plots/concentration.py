@@ -6,7 +6,8 @@ from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from bandit_utils.errors import BadArgument
-from bandit_utils.plots.curves import draw_interval, wilson_interval
+from bandit_utils.intervals import Curve
+from bandit_utils.plots.curves import draw_bands
 from bandit_utils.plots.style import (
     BLACK,
     GREY,
@@ -14,7 +15,7 @@ from bandit_utils.plots.style import (
     TEAL,
     caption,
     legend_beside,
-    line_styles,
+    log_scale,
     new_axes,
 )
 
@@ -69,7 +70,8 @@ def funnel(rewards: ArrayLike, mean: float, widths: ArrayLike) -> None:
         ax.plot(pulls, paths[these].T, color=colour, alpha=alpha, linewidth=0.7)
         ax.plot([], [], color=colour, label=label)
     ax.plot(pulls[first], paths[left, first], "o", color=BLACK, markersize=4, label="First miss")
-    ax.set(xlabel="Pulls N", ylabel="Estimate", xscale="log", ylim=(-0.03, 1.03))
+    ax.set(xlabel="Pulls N", ylabel="Estimate", ylim=(-0.03, 1.03))
+    log_scale(ax, "x")
     caption(ax, f"{len(paths)} runs, of which {left.sum()} leave the funnel at some point.")
     legend_beside(ax)
 
@@ -84,11 +86,15 @@ def shares(
 ) -> None:
     """Shares of `n_runs` runs against the number of pulls, with a line at the `promise`d share."""
     ax = ax or new_axes()[0]
-    for label, style in line_styles(series).items():
-        share = np.asarray(series[label], dtype=float)
-        draw_interval(ax, pulls, share, *wilson_interval(share, n_runs), label=label, **style)
+    by_label = {}
+    for label, values in series.items():
+        share = np.asarray(values, dtype=float)
+        error = np.sqrt(share * (1 - share) / n_runs)
+        by_label[label] = Curve(np.asarray(pulls), share, error, n_runs)
+    draw_bands(ax, by_label, "share")
     ax.axhline(promise, color=GREY, linestyle=(0, (12, 4)), linewidth=1, label=f"{promise:.0%}")
-    ax.set(xlabel="Pulls N", ylabel=ylabel, xscale="log")
+    ax.set(xlabel="Pulls N", ylabel=ylabel)
+    log_scale(ax, "x")
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     caption(ax, f"{n_runs:,} runs. Band: 95% confidence interval of the share.")
     legend_beside(ax)

@@ -4,11 +4,9 @@
 >>> from bandit_utils.solvers.baselines import RandomSolver
 >>> result = simulate(RandomSolver, BernoulliBandit([0.9, 0.5]), horizon=100)
 >>> plots.regret({"Random": result}, band="runs")
->>> margin(np.array([9.0, 10.0, 11.0])).round(2).item()
-1.13
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import cycle
 from typing import Any, Literal
 
@@ -17,16 +15,19 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from bandit_utils.errors import BadArgument
-from bandit_utils.guards.arrays import Floats
-from bandit_utils.plots.style import GREY, caption, legend_beside, line_styles, new_axes
+from bandit_utils.intervals import Curve, Z, wilson_interval
+from bandit_utils.plots.style import GREY, caption, legend_beside, line_styles, log_scale, new_axes
 from bandit_utils.simulation import Result
 
 Band = Literal["mean", "runs", "share"]
+# For each label: x of shape (n,) and y of shape (n, n_runs), or a `Curve` that sums them up.
+Series = Mapping[str, tuple[ArrayLike, ArrayLike] | Curve]
 BANDS = {
     "mean": "95% confidence interval of the mean",
     "runs": "middle 80% of the runs",
     "share": "95% Wilson interval",
 }
+_LOG_AXES = {"linear": "", "logx": "x", "loglog": "xy"}
 
 
 def regret(
@@ -46,7 +47,7 @@ def regret(
 
 
 def curves(
-    series: Mapping[str, tuple[ArrayLike, ArrayLike]],
+    series: Series,
     xlabel: str,
     ylabel: str,
     *,
@@ -63,41 +64,35 @@ def curves(
     """
     if band not in BANDS:
         raise BadArgument(f'band must be "mean", "runs" or "share", but it is {band!r}.')
-    if scale not in ("linear", "logx", "loglog"):
+    if scale not in _LOG_AXES:
         raise BadArgument(f'scale must be "linear", "logx" or "loglog", but it is {scale!r}.')
     ax = ax or new_axes()[0]
-    sizes = set()
-    for label, style in line_styles(series).items():
-        x, y = (np.asarray(values, dtype=float) for values in series[label])
-        draw_band(ax, x, y, band, label=label, **style)
-        sizes.add(y.shape[1])
+    runs = draw_bands(ax, series, band)
     draw_guides(ax, guides or {})
     ax.set(xlabel=xlabel, ylabel=ylabel)
-    if scale != "linear":
-        ax.set(xscale="log", yscale="log" if scale == "loglog" else "linear")
-    runs = run_counts(sizes)
-    caption(ax, "A single run" if sizes == {1} else f"Mean of {runs} runs. Band: {BANDS[band]}.")
+    log_scale(ax, _LOG_AXES[scale])
+    caption(ax, "A single run" if runs == "1" else f"Mean of {runs} runs. Band: {BANDS[band]}.")
     legend_beside(ax)
 
 
-def draw_band(ax: Axes, x: ArrayLike, y: Floats, band: Band, **style: Any) -> None:
-    """One mean curve and its band. `y` has shape (len(x), n_runs)."""
-    mean = y.mean(axis=1)
-    if band == "runs":
-        low, high = np.quantile(y, [0.1, 0.9], axis=1)
-    elif band == "share":
-        low, high = wilson_interval(mean, y.shape[1])
-    else:
-        low, high = mean - margin(y.T), mean + margin(y.T)
-    draw_interval(ax, x, mean, low, high, **style)
-
-
-def draw_interval(
-    ax: Axes, x: ArrayLike, y: Floats, low: Floats, high: Floats, **style: Any
-) -> None:
-    """A curve, and behind it a pale band of the same colour from `low` to `high`."""
-    ax.fill_between(np.asarray(x), low, high, color=style["color"], alpha=0.2, linewidth=0)
-    ax.plot(x, y, **style)
+def draw_bands(ax: Axes, series: Series, band: Band = "mean", **style: Any) -> str:
+    """Each label's mean curve and its band. Returns the numbers of runs, as in "100 or 1,000"."""
+    sizes = set()
+    for label, look in line_styles(series).items():
+        given = series[label]
+        curve = given if isinstance(given, Curve) else Curve.of(*given)
+        if band == "mean":
+            low, high = curve.mean - Z * curve.se, curve.mean + Z * curve.se
+        elif band == "share":
+            low, high = wilson_interval(curve.mean, curve.n_runs)
+        elif isinstance(given, Curve):
+            raise BadArgument('band="runs" needs the values of every run, which a Curve lacks.')
+        else:
+            low, high = np.quantile(np.asarray(given[1], dtype=float), [0.1, 0.9], axis=1)
+        ax.fill_between(curve.x, low, high, color=look["color"], alpha=0.2, linewidth=0)
+        ax.plot(curve.x, curve.mean, label=label, **look, **style)
+        sizes.add(curve.n_runs)
+    return " or ".join(f"{size:,}" for size in sorted(sizes))
 
 
 def draw_guides(ax: Axes, guides: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> None:
@@ -106,34 +101,19 @@ def draw_guides(ax: Axes, guides: Mapping[str, tuple[ArrayLike, ArrayLike]]) -> 
         ax.plot(x, y, color=GREY, linestyle=(0, dashes), linewidth=1, label=label)
 
 
-def run_counts(sizes: Iterable[int]) -> str:
-    """The numbers of runs behind several curves, as in "100 or 1,000"."""
-    return " or ".join(f"{size:,}" for size in sorted(set(sizes)))
-
-
-def margin(samples: Floats) -> Floats:
-    """Half the 95% confidence interval of the mean along axis 0, by the normal approximation."""
-    return 1.96 * samples.std(axis=0) / np.sqrt(max(len(samples) - 1, 1))
-
-
-def wilson_interval(share: Floats, n: int) -> tuple[Floats, Floats]:
-    """A 95% interval for a chance. Unlike the usual one, it has a width at 0 and at 1 too."""
-    pull = 1.96**2 / n
-    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
-    return (share + pull / 2 - reach) / (1 + pull), (share + pull / 2 + reach) / (1 + pull)
-
-
 def labelled(results: Result | Mapping[str, Result]) -> Mapping[str, Result]:
     """What a student passed as results, as a mapping from labels."""
     if isinstance(results, Result):
         return {"Your solver": results}
-    if not (
-        isinstance(results, Mapping)
-        and results
-        and all(isinstance(result, Result) for result in results.values())
-    ):
-        raise BadArgument(
-            "Pass what simulate returned, or a dictionary of such results with their labels, "
-            'as in {"UCB1": simulate(UCB1, bandit)}.'
-        )
+    require_results(results, Result, "simulate", "UCB1, bandit")
     return results
+
+
+def require_results(results: object, kind: type, function: str, arguments: str) -> None:
+    """Accept only a dictionary of `kind`. The message shows how `function` makes such a value."""
+    values = list(results.values()) if isinstance(results, Mapping) else []
+    if not values or not all(isinstance(value, kind) for value in values):
+        raise BadArgument(
+            f"Pass a dictionary of labels and what {function} returned, "
+            f'as in {{"Mine": {function}({arguments})}}.'
+        )

@@ -4,23 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib import pyplot
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arrays import Bools, Floats, as_numeric
 from bandit_utils.logs.digits import DigitBandit
-from bandit_utils.plots.style import (
-    BLACK,
-    BLUE,
-    RED,
-    caption,
-    figure_options,
-    legend_beside,
-    line_styles,
-    new_axes,
-)
+from bandit_utils.plots.style import BLACK, BLUE, RED, caption, legend_beside, line_styles, new_axes
 
 INTERVALS_SHOWN = 40
 _BINS = 50
@@ -114,12 +104,11 @@ def draw_intervals(ax: Axes, results: Floats, truth: float) -> None:
 
 def show_digits(bandit: DigitBandit, n: int = 10) -> None:
     """Some of the pictures, each with its label and the two classifiers' guesses."""
-    figure = pyplot.figure(**figure_options(n))
-    figure.set_figheight(1.7)
     # With this seed, each classifier is right on ten pictures about as often as on all of them.
     chosen = np.random.default_rng(9).choice(len(bandit.labels), n, replace=False)
-    for ax, i in zip(figure.subplots(1, n, squeeze=False)[0], chosen, strict=True):
+    for ax, i in zip(new_axes(n, height=1.7), chosen, strict=True):
         ax.imshow(bandit.pictures[i], cmap="gray_r")
         ax.set(xticks=[], yticks=[])
+        ax.spines[:].set_visible(True)
         ax.set_title(f"Label {bandit.labels[i]}", fontsize=9)
         ax.set_xlabel(f"Old: {bandit.old_guesses[i]}\nNew: {bandit.new_guesses[i]}", fontsize=9)

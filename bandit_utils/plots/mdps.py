@@ -6,23 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 
-from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arrays import Floats
 from bandit_utils.mdps.lifetimes import Lifetimes
-from bandit_utils.mdps.measuring import checked_lifetimes
 from bandit_utils.mdps.model import MDP, START
 from bandit_utils.mdps.river import LEFT, RIGHT
-from bandit_utils.plots.curves import BANDS, draw_band
-from bandit_utils.plots.style import (
-    BLACK,
-    GREY,
-    INDIGO,
-    RED,
-    caption,
-    legend_beside,
-    line_styles,
-    new_axes,
-)
+from bandit_utils.plots.curves import BANDS, draw_bands, require_results
+from bandit_utils.plots.style import BLACK, GREY, INDIGO, RED, caption, legend_beside, new_axes
 
 _ROWS = {RIGHT: (1.5, "Swim right", INDIGO), LEFT: (0.0, "Swim left", RED)}
 _RAREST = 1e-3
@@ -61,7 +50,8 @@ def _move(ax: Axes, state: int, target: int, y: float, chance: float, colour: st
 
 def whereabouts(results: Mapping[str, Lifetimes]) -> None:
     """For each label, the share of all episodes that were in each state at each step."""
-    panels = new_axes(len(_labelled(results)))
+    require_results(results, Lifetimes, "play_episodes", "QLearning, river")
+    panels = new_axes(len(results))
     for ax, (label, lifetimes) in zip(panels, results.items(), strict=True):
         present = lifetimes.visits[-1].sum(axis=(0, 3))
         total = present[0].sum()
@@ -76,11 +66,13 @@ def whereabouts(results: Mapping[str, Lifetimes]) -> None:
 
 def tries(results: Mapping[str, Lifetimes]) -> None:
     """How often each label's agent swam right in each state, on average over its runs."""
+    require_results(results, Lifetimes, "play_episodes", "QLearning, river")
     [ax] = new_axes()
-    for label, style in line_styles(_labelled(results)).items():
-        each_run = results[label].visits[-1, ..., RIGHT].sum(axis=1)
-        states = np.arange(each_run.shape[1])
-        draw_band(ax, states, each_run.T, "mean", marker="o", label=label, **style)
+    series = {
+        label: (range(lifetimes.mdp.n_states), lifetimes.visits[-1, ..., RIGHT].sum(axis=1).T)
+        for label, lifetimes in results.items()
+    }
+    draw_bands(ax, series, marker="o")
     ax.set_yscale("symlog", linthresh=0.1)
     ax.set(xlabel="State", ylabel="Tries of right in a lifetime")
     ax.set_ylim(bottom=0)
@@ -103,12 +95,3 @@ def best_actions(q: Floats, ax: Axes) -> None:
     ax.locator_params(integer=True)
     caption(ax, "The better action at each step, in each state")
     legend_beside(ax)
-
-
-def _labelled(results: Mapping[str, Lifetimes]) -> Mapping[str, Lifetimes]:
-    if not isinstance(results, Mapping) or not results:
-        raise BadArgument(
-            "Pass a dictionary of labels and what play_episodes returned, "
-            'as in {"Q-learning": play_episodes(QLearning, river)}.'
-        )
-    return {label: checked_lifetimes(lifetimes) for label, lifetimes in results.items()}

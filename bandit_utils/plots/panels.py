@@ -8,49 +8,62 @@
 from collections.abc import Mapping
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from bandit_utils.errors import BadArgument
-from bandit_utils.plots.curves import draw_band, labelled, margin
-from bandit_utils.plots.style import BLACK, caption, line_styles, new_axes
+from bandit_utils.guards.arrays import Floats
+from bandit_utils.intervals import margin
+from bandit_utils.plots.curves import draw_bands, labelled
+from bandit_utils.plots.style import BLACK, HEIGHT, caption, legend_below, line_styles, new_axes
 from bandit_utils.simulation import Result
 
 
 def three_panels(results: Result | Mapping[str, Result]) -> None:
-    """Regret, the final estimates against the true means, and each arm's share of the pulls."""
+    """Regret, the final estimates against the true means, and each arm's share of the pulls.
+
+    In the last two panels, each solver has its own group of marks, with its name below them.
+    """
     results = labelled(results)
     if len({result.counts.shape[1] for result in results.values()}) > 1:
         raise BadArgument("three_panels compares results on one bandit, but these differ in arms.")
-    regret, estimates, shares = new_axes(3)
+    is_comparison = len(results) > 1
+    regret, estimates, shares = new_axes(3, height=4.3 if is_comparison else HEIGHT)
+    draw_bands(regret, {label: (r.steps, r.regret) for label, r in results.items()})
+    regret.set(xlabel="Step t", ylabel="Pseudo-regret")
+    # Long labels, such as those of recorded results, would run off both sides of a single row.
+    legend_below(regret, columns=6 if sum(map(len, results)) <= 60 else 3)
+
     truth = next(iter(results.values())).means.mean(axis=0)
     order = truth.argsort(kind="stable")
-    places = np.arange(len(truth))
-    width = 0.8 / len(results)
-    estimates.hlines(truth[order], places - 0.45, places + 0.45, color=BLACK, label="True mean")
-
-    colours = []
-    for i, (label, style) in enumerate(line_styles(results).items()):
+    # A row of x values for each solver. Its arms fill 0.8 of the room between two solvers.
+    places = np.arange(len(results))[:, None] + np.linspace(-0.4, 0.4, 2 * len(order) + 1)[1::2]
+    width = 0.7 / len(order)
+    for x, (label, style) in zip(places, line_styles(results).items(), strict=True):
         result, colour = results[label], style["color"]
-        # A variant of an algorithm shares its colour. Its marks are hollow.
-        fill = "white" if colour in colours else colour
-        colours.append(colour)
-        x = places + (i - (len(results) - 1) / 2) * width
-        draw_band(regret, result.steps, result.regret, "mean", label=label, **style)
-        for place, column in zip(x, result.estimates.T[order], strict=True):
-            if (tried := column[~np.isnan(column)]).size:
-                low, middle, high = np.quantile(tried, [0.1, 0.5, 0.9])
-                estimates.plot([place, place], [low, high], color=colour, linewidth=1)
-                estimates.plot(place, middle, "o", color=colour, mfc=fill, markersize=3)
+        _draw_estimates(estimates, x, result.estimates[:, order], colour)
+        estimates.hlines(truth[order], x - 0.6 * width, x + 0.6 * width, color=BLACK, zorder=3)
         share = result.counts[:, order] / result.steps[-1]
-        look = {"color": fill, "edgecolor": colour, "linewidth": 0.7, "ecolor": BLACK}
-        shares.bar(x, share.mean(axis=0), width, yerr=margin(share), **look)
+        shares.bar(x, share.mean(axis=0), width, yerr=margin(share), color=colour, ecolor=BLACK)
 
-    regret.set(xlabel="Step t", ylabel="Pseudo-regret")
     caption(regret, "Mean, with its 95% interval")
-    caption(estimates, "Median and middle 80% of runs")
+    caption(estimates, "Median and middle 80% of runs.\nBlack: the true mean.")
     caption(shares, "Mean, with its 95% interval")
     for ax, ylabel in (estimates, "Final estimate"), (shares, "Share of pulls"):
-        ax.set(xlabel="Arm, from worst to best", ylabel=ylabel)
-        ax.set_xticks(places, list(map(str, order)))
-    # Long labels, such as those of recorded results, would run off both sides of a single row.
-    columns = 7 if sum(map(len, results)) <= 60 else 3
-    regret.figure.legend(loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
+        if is_comparison:
+            ax.set_xticks(range(len(results)), list(results), rotation=35, ha="right", size=9)
+            ax.grid(False, axis="x")
+            for group in range(0, len(results), 2):
+                ax.axvspan(group - 0.5, group + 0.5, color="#F2F2F2", zorder=0)
+            ax.set(xlabel="Each solver's arms, from worst to best", ylabel=ylabel)
+            ax.margins(x=0)
+        else:
+            ax.set_xticks(places[0], list(map(str, order)))
+            ax.set(xlabel="Arm, from worst to best", ylabel=ylabel)
+
+
+def _draw_estimates(ax: Axes, x: Floats, estimates: Floats, colour: str) -> None:
+    """`estimates` has shape (n_runs, n_arms). It is NaN where a run never tried the arm."""
+    tried = ~np.isnan(estimates).all(axis=0)
+    low, middle, high = np.nanquantile(estimates[:, tried], [0.1, 0.5, 0.9], axis=0)
+    ax.vlines(x[tried], low, high, colour, linewidth=1)
+    ax.plot(x[tried], middle, "o", color=colour, markersize=3)

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bandit_utils.errors import BadArgument
-from bandit_utils.plots.curves import curves
+from bandit_utils.plots.curves import curves, require_results
 from bandit_utils.plots.style import caption, legend_beside, line_styles, new_axes
 from bandit_utils.projects.changing_arms import SwitchingBandit
 from bandit_utils.projects.regrets import Regrets
@@ -17,11 +16,8 @@ def compare(results: Mapping[str, Regrets], title: str = "") -> None:
 
     If one result has the label "Baseline", the legend also has each method's difference from it.
     """
-    found = list(results.values()) if isinstance(results, Mapping) else []
-    if not found or not all(isinstance(result, Regrets) for result in found):
-        raise BadArgument(
-            'Pass a dictionary of what play returned, as in compare({"Mine": play(MySolver)}).'
-        )
+    require_results(results, Regrets, "play", "MySolver")
+    found = list(results.values())
     [ax] = new_axes()
     baseline, series = results.get("Baseline"), {}
     for label, result in results.items():

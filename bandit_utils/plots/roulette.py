@@ -10,9 +10,17 @@ from matplotlib.patches import Rectangle
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arguments import whole_number
 from bandit_utils.guards.arrays import Floats
-from bandit_utils.intervals import with_margin
-from bandit_utils.plots.curves import BANDS, curves
-from bandit_utils.plots.style import BLACK, GREY, caption, legend_beside, line_styles, new_axes
+from bandit_utils.intervals import standard_error, with_margin
+from bandit_utils.plots.curves import BANDS, curves, require_results
+from bandit_utils.plots.style import (
+    BLACK,
+    GREY,
+    caption,
+    legend_beside,
+    line_styles,
+    log_scale,
+    new_axes,
+)
 from bandit_utils.roulette import FAIR, LEAVE, N_ACTIONS, ROUNDS, Experiment, Wheel
 from bandit_utils.roulette.experiment import tenth
 from bandit_utils.roulette.recorded_results import Record, records
@@ -79,16 +87,10 @@ def game_profits(label: str, experiment: Experiment) -> None:
     legend_beside(ax)
 
 
-def case_study(label: str, experiment: Experiment, run: int | None = None) -> None:
-    """One run's profits and actions, beside the mean profit of every run.
-
-    `run` is the number of the run to show. The default is the middle one by profit.
-    """
+def case_study(label: str, experiment: Experiment) -> None:
+    """The profits and actions of the middle run by profit, beside the mean profit of every run."""
     means = _checked(experiment).mean_profits
-    if run is None:
-        run = int(means.argsort()[len(means) // 2])
-    elif run not in range(len(means)):
-        raise BadArgument(f"run must be a whole number from 0 to {len(means) - 1}.")
+    run = int(means.argsort()[len(means) // 2])
     colour = line_styles([label])[label]["color"]
     games, actions, runs = new_axes(3)
     games.figure.suptitle(
@@ -105,7 +107,7 @@ def case_study(label: str, experiment: Experiment, run: int | None = None) -> No
     first, last = experiment.first_counts[run], experiment.last_counts[run]
     actions.plot(first, "o", color=BLACK, mfc="white", ms=3.5, mew=0.8, label=f"First {period}")
     actions.bar(np.arange(N_ACTIONS), last, color=colour, label=f"Last {period}")
-    actions.set_yscale("log")
+    log_scale(actions, "y")
     actions.set_xticks([0, 10, 20, 30, LEAVE], ["0", "10", "20", "30", "leave"])
     # The room above the tallest possible bar is the legend's.
     top = (ROUNDS * tenth(experiment.n_games)) ** 1.35
@@ -116,8 +118,7 @@ def case_study(label: str, experiment: Experiment, run: int | None = None) -> No
     spread(runs, label, experiment)
     runs.plot(means[run], _jitter(len(means))[run], "o", ms=10, mfc="none", color=BLACK)
     caption(runs, "All runs")
-    error = means.std(ddof=min(1, len(means) - 1)) / len(means) ** 0.5
-    found = experiment.found_zero.mean()
+    error, found = float(standard_error(means)), experiment.found_zero.mean()
     lines = [_in_words("Yours", means.mean(), error, found, len(means), experiment.n_games)]
     if record := _record_of(label, experiment):
         runs.plot(
@@ -188,11 +189,10 @@ def recorded(*policies: str) -> None:
 
 def regret_by_wheel(experiments: Mapping[str, Experiment]) -> None:
     """Mean regret against P(0). Each experiment has several wheels, with as many runs on each."""
-    if not isinstance(experiments, Mapping) or not experiments:
-        raise BadArgument('Pass a dictionary of experiments, as in {"Mine": replicate(...)}.')
+    require_results(experiments, Experiment, "replicate", "...")
     series = {}
     for label, experiment in experiments.items():
-        p_zero = np.broadcast_to(_checked(experiment).wheel.p_zero, len(experiment.counts))
+        p_zero = np.broadcast_to(experiment.wheel.p_zero, len(experiment.counts))
         wheels, sizes = np.unique(p_zero, return_counts=True)
         if np.ptp(sizes):
             raise BadArgument("Give each value of p_zero the same number of runs, with .repeat.")

@@ -11,8 +11,8 @@ from matplotlib.image import AxesImage
 from bandit_utils.deep.trajectories import STEPS, Trajectories, summary
 from bandit_utils.deep.worlds import Maze, World
 from bandit_utils.guards.arrays import Floats, Ints
-from bandit_utils.plots.curves import curves
-from bandit_utils.plots.style import BLACK, caption, figure_options, line_styles, new_axes
+from bandit_utils.plots.curves import curves, require_results
+from bandit_utils.plots.style import BLACK, caption, line_styles, new_axes
 
 _WALL = "#555555"
 _SHARES = LogNorm(1e-4, 0.3, clip=True)
@@ -34,6 +34,7 @@ def show_maze(maze: Maze) -> None:
 
 def heat_maps(results: Mapping[str, Trajectories]) -> None:
     """For each explorer, the share of all its runs' steps that ended on each tile."""
+    require_results(results, Trajectories, "explore", "Maze()")
     panels = new_axes(len(results))
     for ax, (label, trajectories) in zip(panels, results.items(), strict=True):
         image = draw_visits(ax, trajectories.world, trajectories.states)
@@ -102,22 +103,20 @@ def arrivals(results: Mapping[str, Trajectories | Floats], ax: Axes | None = Non
     ax.set_ylim(-0.03, 1.03)
 
 
-def bonus_curves(results: Mapping[str, Trajectories], ax: Axes | None = None) -> None:
+def bonus_curves(results: Mapping[str, Trajectories]) -> None:
     """The mean bonus in each episode."""
+    require_results(results, Trajectories, "explore", "Maze()")
     series = {}
     for label, trajectories in results.items():
         starts = np.arange(0, len(trajectories.bonuses), trajectories.world.episode_length)
         means = [part.mean(axis=0) for part in np.split(trajectories.bonuses, starts[1:])]
         series[label] = np.arange(1, len(means) + 1), np.array(means)
-    curves(series, "Episode", "Mean bonus", ax=ax)
+    curves(series, "Episode", "Mean bonus")
 
 
 def race(results: Mapping[str, Mapping[str, Floats]]) -> None:
     """For each world and explorer, the step at which each run first reached the goal."""
-    height = 1.4 + 0.3 * max(map(len, results.values()))
-    figure = pyplot.figure(**figure_options(2))
-    figure.set_figheight(height)
-    panels = new_axes(len(results), figure)
+    panels = new_axes(len(results), height=1.4 + 0.3 * max(map(len, results.values())))
     never = 1.2 * STEPS
     for ax, (world, firsts) in zip(panels, results.items(), strict=True):
         for row, (label, style) in enumerate(line_styles(firsts).items()):
@@ -132,7 +131,7 @@ def race(results: Mapping[str, Mapping[str, Floats]]) -> None:
         ax.tick_params(labelsize=8)
         ax.set_yticks(range(len(firsts)), list(firsts) if ax is panels[0] else [""] * len(firsts))
         caption(ax, world)
-    figure.suptitle(
+    panels[0].figure.suptitle(
         "A dot for each run that reached the goal. Bar: median of all runs. "
         "Right: share that arrived.",
         size=9,

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from bandit_utils.drawn_bandit import CoinArms
 from bandit_utils.guards.arguments import number_between, whole_number
 from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.projects.regrets import DATA, MOST_RUNS, Regrets
@@ -41,12 +42,10 @@ class _Switching:
     rng: np.random.Generator
 
     def pull(self, actions: Ints) -> tuple[Floats, Floats]:
-        chances = self.means[np.arange(len(actions)), actions]
-        gaps = self.means.max(axis=1) - chances
-        rewards = (self.rng.random(len(actions)) < chances).astype(float)
+        outcome = CoinArms(self.means, self.rng).pull(actions)
         changes = self.rng.random((len(actions), 1)) < self.rate
         self.means = np.where(changes, self.rng.random(self.means.shape), self.means)
-        return rewards, gaps
+        return outcome
 
 
 def play(

@@ -15,7 +15,7 @@ import numpy as np
 
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arrays import Floats, Ints
-from bandit_utils.intervals import with_margin
+from bandit_utils.intervals import margin, with_margin
 
 DATA = Path(__file__).parents[1] / "data"
 MOST_RUNS = 2000
@@ -49,7 +49,7 @@ class Regrets:
     @property
     def margin(self) -> float:
         """Half the 95% confidence interval of `mean`, by the normal approximation."""
-        return float(1.96 * self.final.std(ddof=1) / np.sqrt(len(self.final)))
+        return float(margin(self.final))
 
     def is_like(self, other: "Regrets") -> bool:
         """Whether both have the same steps and number of runs, so that they can be subtracted."""

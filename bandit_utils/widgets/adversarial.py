@@ -55,7 +55,7 @@ def course_study() -> Live:
         draw_study(ax, sweeps)
         for line in ax.lines:
             line.set_alpha(1 if picked in (ALL_SOLVERS, line.get_label()) else 0.2)
-        ranked = sorted((sweep.means.min(), label) for label, sweep in sweeps.items())
+        ranked = sorted((sweep.mean.min(), label) for label, sweep in sweeps.items())
         least = (f"{label.partition(',')[0]} {regret:.0f}" for regret, label in ranked)
         return f"The least regret of each: {', '.join(least)}."
 

@@ -133,11 +133,13 @@ class Live(ipywidgets.VBox):
         return png.getvalue()
 
     def _draw_whole(self) -> None:
+        """The first picture is laid out. A later one is laid out again if a label does not fit."""
         self.canvas.draw()
-        used, room = self.figure.get_tightbbox(), self.figure.bbox_inches
-        if not all(room.contains(*corner) for corner in used.corners()):
-            self.figure.set_layout_engine("constrained")
-            self.canvas.draw()
+        if self.picture.value:
+            used, room = self.figure.get_tightbbox(), self.figure.bbox_inches
+            if not all(room.contains(*corner) for corner in used.corners()):
+                self.figure.set_layout_engine("constrained")
+                self.canvas.draw()
         self.figure.set_layout_engine("none")
 
     def _paint_on_backdrop(self) -> None:

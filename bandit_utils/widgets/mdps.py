@@ -11,6 +11,7 @@ from bandit_utils.mdps.model import START
 from bandit_utils.mdps.river import LEFT, RIGHT, river_swim
 from bandit_utils.plots.curves import curves
 from bandit_utils.plots.mdps import best_actions
+from bandit_utils.plots.style import log_scale
 from bandit_utils.widgets.live import Live, slider
 
 HORIZONS = range(1, 31)
@@ -46,7 +47,8 @@ def tune_bonus(
         guides = {f"c = {start:g}": (episodes, first.mean(axis=1))}
         series = {"UCBVI, your c": (episodes, regret)}
         curves(series, "Episode", "Regret", guides=guides, ax=ax)
-        ax.set(yscale="log", ylim=(5, 3000))
+        log_scale(ax, "y")
+        ax.set_ylim(5, 3000)
         return (
             f"With c = {c:g}, mean regret is {regret[-1].mean():,.0f}. "
             f"The best run has {regret[-1].min():,.0f}, and the worst {regret[-1].max():,.0f}."

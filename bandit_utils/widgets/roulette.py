@@ -7,7 +7,7 @@ import ipywidgets
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_utils.intervals import with_margin
+from bandit_utils.intervals import standard_error, with_margin
 from bandit_utils.plots.roulette import spread
 from bandit_utils.plots.style import BLUE, GREY, ORANGE, caption, legend_beside
 from bandit_utils.roulette import FAIR, Experiment, Wheel, replicate
@@ -87,6 +87,7 @@ def tune_policy(
     def draw(ax: Axes, p_zero: float, value: float) -> str:
         experiment = play(p_zero, value)
         means = experiment.mean_profits
+        error = float(standard_error(means))
         spread(ax, label, experiment)
         # One axis serves every wheel, and is linear where most of the runs are.
         ax.set_xscale("symlog", linthresh=30, linscale=2)
@@ -95,8 +96,8 @@ def tune_policy(
         ax.set(xlim=(-100, 350), xlabel="A run's mean profit (dollars a game, log scale past ±30)")
         caption(ax, f"{label}. Live: a dot for each of {n_runs} runs of {n_games} games.")
         return (
-            f"Mean profit: {with_margin(means.mean(), means.std() / n_runs**0.5)} dollars a game "
-            f"(standard error). {experiment.found_zero.mean():.0%} of the runs end up betting on 0."
+            f"Mean profit: {with_margin(means.mean(), error)} dollars a game (standard error). "
+            f"{experiment.found_zero.mean():.0%} of the runs end up betting on 0."
         )
 
     controls = {"p_zero": slider("P(0)", BIASES, 0.033), "value": slider(parameter, values, start)}

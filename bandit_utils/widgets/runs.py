@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 
 from bandit_utils import plots
 from bandit_utils.bandits import Bandit
-from bandit_utils.intervals import with_margin
-from bandit_utils.plots.curves import BANDS, Band, margin
+from bandit_utils.intervals import margin, with_margin
+from bandit_utils.plots.curves import BANDS, Band
 from bandit_utils.plots.style import SKY
 from bandit_utils.simulation import Result, simulate
 from bandit_utils.solvers import SolverFactory

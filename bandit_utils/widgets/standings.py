@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from matplotlib.axes import Axes
 
-from bandit_utils.plots.curves import BANDS, labelled, margin
+from bandit_utils.intervals import margin
+from bandit_utils.plots.curves import BANDS, labelled
 from bandit_utils.plots.style import BLACK, caption, line_styles
 from bandit_utils.simulation import Result
 from bandit_utils.widgets.live import Live, slider
@@ -17,7 +18,8 @@ def standings(results: Mapping[str, Result]) -> Live:
     """Each solver's mean regret at one of the steps that all the results have kept."""
     results = labelled(results)
     colours = [style["color"] for style in line_styles(results).values()]
-    horizons = [t for t in HORIZONS if all(t in result.steps for result in results.values())]
+    kept = set.intersection(*(set(result.steps.tolist()) for result in results.values()))
+    horizons = [t for t in HORIZONS if t in kept] or [max(kept)]
 
     def draw(ax: Axes, horizon: int) -> str:
         regrets = [result.regret[result.steps == horizon][0] for result in results.values()]

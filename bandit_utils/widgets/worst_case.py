@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from bandit_utils.gaussian import GaussianBandit
 from bandit_utils.guards.arrays import Floats
 from bandit_utils.guards.returns import returning
-from bandit_utils.plots.style import BLACK, COLOURS, GREY, caption, legend_beside
-from bandit_utils.plots.worst_case import BAND, draw_means, values_at
+from bandit_utils.plots.curves import draw_bands
+from bandit_utils.plots.style import BLACK, COLOURS, GREY, caption, legend_beside, log_scale
+from bandit_utils.plots.worst_case import BAND, values_at
 from bandit_utils.widgets.live import Live, slider
 from bandit_utils.worst_case.identification import EliminationRule, Round, elimination_rounds
 from bandit_utils.worst_case.records import HORIZONS, SIGMA, regret_by_gap
@@ -28,9 +29,10 @@ def gap_explorer(explore_first_regret: Callable[[Floats, int, int, float], Float
         returned = returning(explore_first_regret)(GAPS, used, horizon, SIGMA)
         regret, ucb1 = values_at(GAPS, returned), regret_by_gap(horizon)
         ax.plot(GAPS, regret, "--", color=COLOURS["explore"], label="Explore-first")
-        draw_means(ax, {"UCB1, recorded": ucb1})
+        draw_bands(ax, {"UCB1, recorded": ucb1})
         ax.plot(GAPS[regret.argmax()], regret.max(), "o", color=BLACK, label="Worst gap")
-        ax.set(xlabel="Gap Δ", ylabel="Expected regret", xscale="log")
+        ax.set(xlabel="Gap Δ", ylabel="Expected regret")
+        log_scale(ax, "x")
         ax.set_ylim(bottom=0)
         caption(ax, f"UCB1: mean of {ucb1.n_runs} runs at each gap. {BAND}")
         legend_beside(ax)

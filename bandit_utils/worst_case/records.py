@@ -1,16 +1,13 @@
 """Lesson 12's experiments, and what the reference UCB1 and KL-UCB did in them."""
 
-import csv
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from bandit_utils.bandits import BernoulliBandit
 from bandit_utils.errors import BadArgument
 from bandit_utils.gaussian import GaussianBandit
-from bandit_utils.guards.arrays import Floats
+from bandit_utils.intervals import Curve, read_curves
 
 RECORD = Path(__file__).parents[1] / "data" / "worst_case.csv"
 
@@ -31,35 +28,9 @@ VARIANCE_BANDITS: dict[str, BernoulliBandit | GaussianBandit] = {
 CLICK_HORIZON = 20_000
 
 
-@dataclass(frozen=True)
-class Curve:
-    """A mean over `n_runs` runs at each `x`, and its standard error. Each has shape (n_points,)."""
-
-    x: Floats
-    mean: Floats
-    se: Floats
-    n_runs: int
-
-    @classmethod
-    def of(cls, x: ArrayLike, samples: ArrayLike) -> "Curve":
-        """`samples` has shape (n_points, n_runs)."""
-        samples = np.asarray(samples, dtype=float)
-        n_runs = samples.shape[1]
-        se = samples.std(axis=1) / np.sqrt(max(n_runs - 1, 1))
-        return cls(np.asarray(x, dtype=float), samples.mean(axis=1), se, n_runs)
-
-
 def recorded(experiment: str) -> dict[str, Curve]:
     """The curve of each solver in one experiment, by its label."""
-    rows: dict[str, list[list[float]]] = {}
-    with RECORD.open(encoding="utf-8", newline="") as file:
-        for name, label, *numbers in csv.reader(file):
-            if name == experiment:
-                rows.setdefault(label, []).append([float(number) for number in numbers])
-    if not rows:
-        raise BadArgument(f"No experiment called {experiment!r} has been recorded.")
-    columns = {label: np.array(own).T for label, own in rows.items()}
-    return {label: Curve(x, mean, se, int(n[0])) for label, (x, mean, se, n) in columns.items()}
+    return read_curves(RECORD, experiment)
 
 
 def regret_by_gap(horizon: int) -> Curve:

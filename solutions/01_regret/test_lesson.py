@@ -10,8 +10,8 @@ from pytest import approx
 from scipy.stats import binom, norm
 
 from bandit_utils import Solver, simulate
+from bandit_utils.intervals import margin
 from bandit_utils.notebook.parts import main_path
-from bandit_utils.plots.curves import margin
 from grading.authoring.main_path import minutes_to_own_solver
 from tests.lessons import running
 

@@ -12,7 +12,7 @@ from scipy.signal import lfilter
 from bandit_utils import BernoulliBandit, simulate
 from bandit_utils.diagrams.epsilon_greedy import epsilon_coin
 from bandit_utils.drifting import DriftingBandit
-from bandit_utils.plots.curves import margin
+from bandit_utils.intervals import margin
 from grading.oracles import solution
 from tests.lessons import running
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from bandit_utils import Solver, random_argmax, simulate
 from bandit_utils.gaussian import NoisyArms
+from bandit_utils.intervals import Curve
 from bandit_utils.worst_case import records as lesson
 from bandit_utils.worst_case.identification import Identification
-from bandit_utils.worst_case.records import Curve
 from grading.oracles.source import definitions
 
 LESSON_4 = definitions(Path(__file__).resolve().parents[1] / "04_ucb1")

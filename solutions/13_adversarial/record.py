@@ -9,10 +9,10 @@ from scipy.special import softmax
 
 from bandit_utils import Solver, random_argmax, simulate
 from bandit_utils.adversarial import races
-from bandit_utils.adversarial.study import COLUMNS, STUDIES, STUDY_HORIZONS
+from bandit_utils.adversarial.study import STUDIES, STUDY_HORIZONS
 from bandit_utils.drawn_bandit import DrawnBandit
 from bandit_utils.gaussian import GaussianTestbed
-from bandit_utils.plots.curves import margin
+from bandit_utils.intervals import standard_error
 from bandit_utils.race import UCB1 as UCB1_ENTRANT
 from bandit_utils.solvers.weights import DrawingSolver
 from grading.oracles.source import definitions
@@ -84,8 +84,8 @@ BERNOULLI = {
 
 
 def row(study, horizon, label, value, scores):
-    summary = f"{scores.mean():.5g}", f"{margin(scores):.2g}"
-    return study, horizon, label, f"{value:g}", len(scores), *summary
+    summary = f"{scores.mean():.5g}", f"{standard_error(scores):.3g}"
+    return f"{study}, horizon {horizon}", label, f"{value:g}", *summary, len(scores)
 
 
 def gaussian_rows(label, value):
@@ -102,7 +102,7 @@ def bernoulli_rows(label, value):
 
 
 def record_studies():
-    rows = [COLUMNS]
+    rows = [("experiment", "label", "x", "mean", "se", "runs")]
     for solvers, play in (GAUSSIAN, gaussian_rows), (BERNOULLI, bernoulli_rows):
         for label, settings in solvers.items():
             for value in settings:

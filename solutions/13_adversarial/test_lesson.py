@@ -16,7 +16,7 @@ from bandit_utils.adversarial.study import STUDY_HORIZONS, recorded_study
 from bandit_utils.adversarial.tables import TableBandit, steady, zigzag
 from bandit_utils.adversarial.testbed import RaisedTestbed
 from bandit_utils.diagrams import adversarial as diagram
-from bandit_utils.plots.curves import margin
+from bandit_utils.intervals import margin
 from bandit_utils.race import UCB1 as UCB1_ENTRANT
 from bandit_utils.widgets.adversarial import LEARNING_RATES
 from grading.oracles import solution
@@ -45,7 +45,7 @@ def coin_regret(horizon):
 
 
 def best_value(sweep):
-    return sweep.values[sweep.means.argmin()]
+    return sweep.x[sweep.mean.argmin()]
 
 
 @pytest.mark.parametrize("form", RIGHT_UCB1S, ids=lambda form: form.title)
@@ -265,26 +265,26 @@ def test_the_first_study_reproduces_figure_2_6():
     """Sutton and Barto: each curve is an inverted U, and UCB does best."""
     sweeps = recorded_study("gaussian", 1000)
     for sweep in sweeps.values():
-        peak, rises = sweep.means.argmax(), np.diff(sweep.means) > 0
+        peak, rises = sweep.mean.argmax(), np.diff(sweep.mean) > 0
         assert 0 < peak < len(rises) and rises[:peak].all() and not rises[peak:].any()
-    ranked = sorted(sweeps, key=lambda label: -sweeps[label].means.max())
+    ranked = sorted(sweeps, key=lambda label: -sweeps[label].mean.max())
     assert says("UCB reaches the highest")
     assert ranked == ["UCB1, c", "Optimistic, Q₀", "Gradient, α", "ε-greedy, ε"]
     best_means = np.random.default_rng(0).normal(size=(2000, 10)).max(axis=1)
     assert says("most of a band's width")
-    assert margin(best_means) > 0.7 * max(sweep.margins.max() for sweep in sweeps.values())
+    assert margin(best_means) > 0.7 * max(1.96 * sweep.se.max() for sweep in sweeps.values())
 
 
 def test_the_second_study():
     sweeps = recorded_study("bernoulli", 1000)
-    least = {label: sweep.means.min() for label, sweep in sweeps.items()}
+    least = {label: sweep.mean.min() for label, sweep in sweeps.items()}
     ranked = sorted(least, key=least.get)
     assert says("Thompson sampling's 28") and round(least["Thompson"]) == 28
     assert ranked[:4] == ["Bayesian UCB, c", "Optimistic, Q₀", "UCB1, c", "Thompson"]
     for label in ranked[:3]:
         sweep = sweeps[label]
         assert says("a regret of about 20") and least[label] == approx(20, abs=2.5)
-        [too_large] = sweep.means[sweep.values == 4 * best_value(sweep)]
+        [too_large] = sweep.mean[sweep.x == 4 * best_value(sweep)]
         assert says("more than twice Thompson") and too_large > 2 * least["Thompson"]
     assert says("middle of the ranking") and set(ranked[6:8]) == {"EXP3, η", "Gradient, α"}
     assert says(r"does best at $\eta = 1/4$") and best_value(sweeps["EXP3, η"]) == 0.25
@@ -301,10 +301,11 @@ def test_the_recorded_studies_are_those_of_the_reference_solvers():
     script = runpy.run_path(str(LESSON.folder / "record.py"))
     for study in "gaussian", "bernoulli":
         for label, sweep in recorded_study(study, 1000).items():
-            middle = len(sweep.values) // 2
+            middle = len(sweep.x) // 2
             value = list(script[study.upper()][label])[middle]
-            [row] = (row for row in script[f"{study}_rows"](label, value) if row[1] == 1000)
-            assert float(row[5]) == approx(sweep.means[middle], abs=2 * sweep.margins[middle])
+            rows = script[f"{study}_rows"](label, value)
+            [row] = (row for row in rows if row[0].endswith("horizon 1000"))
+            assert float(row[3]) == approx(sweep.mean[middle], abs=2 * 1.96 * sweep.se[middle])
 
 
 def test_problem_1_a_perfect_arm():

@@ -4,8 +4,8 @@ from matplotlib import pyplot
 from scipy.stats import binomtest
 
 from bandit_utils.errors import BadArgument
+from bandit_utils.intervals import wilson_interval
 from bandit_utils.plots.concentration import funnel
-from bandit_utils.plots.curves import wilson_interval
 
 
 @pytest.mark.parametrize("successes", [0, 7, 40])

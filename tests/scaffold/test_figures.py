@@ -1,12 +1,19 @@
 """The shared plots, and the widget that all others are built on."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from matplotlib import pyplot
 
 from bandit_utils import BernoulliBandit, Solver, plots, simulate, widgets
+from bandit_utils.deep.learner import explore
+from bandit_utils.deep.worlds import Maze
 from bandit_utils.errors import AnswerError, BadArgument
-from bandit_utils.plots.style import BLUE, line_styles
+from bandit_utils.intervals import Curve
+from bandit_utils.plots.style import BLUE, line_styles, log_scale, new_axes
+from bandit_utils.plots.worlds import bonus_curves, heat_maps
+from bandit_utils.widgets.standings import standings
 from tests.lessons import running  # noqa: F401 (chooses a backend without a screen)
 
 BANDIT = BernoulliBandit([0.9, 0.1, 0.5])
@@ -58,17 +65,63 @@ def test_the_three_panels_order_the_arms_and_bear_untried_ones():
     assert [bar.get_height() for bar in shares.patches] == [0, 0, 1]
 
 
-def test_the_three_panels_draw_a_variant_hollow():
-    result = simulate(Fixed, BANDIT, 10, 1)
-    plots.three_panels({"UCB1": result, "UCB1, c = 1": result})
-    original, *_, variant = pyplot.gcf().axes[2].patches
-    assert original.get_facecolor() == variant.get_edgecolor() != variant.get_facecolor()
+def test_the_three_panels_name_each_solver_below_its_own_marks():
+    results = {f"Arm {arm}": simulate(partial(Fixed, arm), BANDIT, 10, 1) for arm in range(3)}
+    plots.three_panels(results)
+    _, estimates, shares = pyplot.gcf().axes
+
+    def name_below(ax, x):
+        return min(ax.get_xticklabels(), key=lambda t: abs(t.get_position()[0] - x)).get_text()
+
+    dots = [name_below(estimates, x) for line in estimates.lines for x in line.get_xdata()]
+    assert dots == list(results)
+    bars = [bar for group in shares.containers for bar in getattr(group, "patches", [])]
+    heights = {name: [] for name in results}
+    for bar in bars:
+        heights[name_below(shares, bar.get_center()[0])].append(bar.get_height())
+    assert heights == {"Arm 0": [0, 0, 1], "Arm 1": [1, 0, 0], "Arm 2": [0, 1, 0]}
+
+
+def test_a_summary_is_drawn_like_the_runs_that_it_sums_up():
+    y = np.random.default_rng(0).random((3, 20))
+    plots.curves({"a": ([1, 2, 3], y), "b": Curve.of([1, 2, 3], y)}, "x", "y")
+    one, other = (band.get_paths()[0].vertices for band in pyplot.gca().collections)
+    assert np.array_equal(one, other)
+    with pytest.raises(BadArgument, match="every run"):
+        plots.curves({"b": Curve.of([1, 2, 3], y)}, "x", "y", band="runs")
 
 
 @pytest.mark.parametrize("results", [{}, [1], {"a": np.zeros(3)}, Fixed])
 def test_a_plot_of_something_else_says_what_it_needs(results):
     with pytest.raises(BadArgument, match="what simulate returned"):
         plots.regret(results)
+
+
+@pytest.mark.parametrize("draw", [heat_maps, bonus_curves])
+def test_a_figure_of_explorers_says_that_it_needs_their_labels(draw):
+    with pytest.raises(BadArgument, match="dictionary of labels and what explore returned"):
+        draw(explore(Maze("S.G"), steps=2, n_runs=1))
+
+
+@pytest.mark.parametrize(
+    ("limits", "labels"),
+    [
+        ((0.009, 20_000), "0.01 0.1 1 10 100 1,000 10,000"),
+        ((9, 1100), "10 20 50 100 200 500 1,000"),
+        ((31, 36), "31 32 33 34 35 36"),
+    ],
+)
+def test_a_logarithmic_axis_of_any_length_has_plain_numbers(limits, labels):
+    ax = new_axes(3)[0]
+    log_scale(ax, "x")
+    ax.set_xlim(limits)
+    shown = [t for t in ax.get_xticklabels() if limits[0] <= t.get_position()[0] <= limits[1]]
+    assert " ".join(tick.get_text() for tick in shown) == labels
+
+
+def test_the_standings_of_a_short_race_are_those_of_its_end():
+    widget = standings({"Fixed": simulate(partial(Fixed, 1), BANDIT, 50, 2)})
+    assert "Fixed (40)" in widget.message.value
 
 
 def test_a_widget_runs_the_solver_shows_its_errors_as_text_and_recovers():

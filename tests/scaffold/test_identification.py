@@ -9,10 +9,11 @@ from pytest import approx
 from bandit_utils import BernoulliBandit, Unfinished
 from bandit_utils.errors import AnswerError, BadArgument, CourseError
 from bandit_utils.gaussian import GaussianBandit
+from bandit_utils.intervals import Curve
 from bandit_utils.plots import worst_case as figures
 from bandit_utils.worst_case import identification
 from bandit_utils.worst_case.identification import eliminate, spend_budgets
-from bandit_utils.worst_case.records import Curve, recorded, regret_by_gap
+from bandit_utils.worst_case.records import recorded, regret_by_gap
 
 matplotlib.use("agg")
 BANDIT = GaussianBandit([0.2, 0.9, 0.5], noise=0.01)
