@@ -2,5 +2,6 @@
 
 import sys
 
-# jsonschema takes three seconds to import this if it can, for a format that no notebook has.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+# jsonschema imports these if it can, for formats that no notebook has. That takes up to 3 seconds.
+for _name in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
+    sys.modules.setdefault(_name, None)  # type: ignore[arg-type]

@@ -1,6 +1,7 @@
 """The `bandit-grade` command. Each subcommand lives in a module with an `add_parser`."""
 
 import argparse
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -11,14 +12,7 @@ from bandit_utils.errors import CourseError
 from grading.errors import Refusal
 
 SUBCOMMANDS = [
-    "grading.commands.run",
-    "grading.commands.decisions",
-    "grading.marking.command",
-    "grading.commands.lms",
-    "grading.assessment.similar.command",
-    "grading.commands.forget",
-    "grading.assessment.explain.command",
-    "grading.assessment.oral.command",
+    "grading.commands.parsers",
     "grading.authoring.command",
     "grading.edition.command",
     "grading.slides.command",
@@ -30,6 +24,8 @@ SUBCOMMANDS = [
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand: its parser's `handler` default, which returns the exit status or None."""
+    if argv is None:  # A command keeps most objects to its end, so to look for garbage is wasted.
+        gc.set_threshold(20_000)
     parser = argparse.ArgumentParser(
         prog="bandit-grade", description="Publish the course, grade it and give feedback."
     )

@@ -9,9 +9,13 @@ from grading.reports.pages.writing import write_pages
 from grading.term import TermFolder
 
 
-def write_outputs(folder: TermFolder, is_quiet: bool = False) -> Term:
-    """Changes are printed before they are logged, so that a kill cannot leave one untold."""
-    term, workspace = keep_in_step(folder), folder.workspace
+def write_outputs(folder: TermFolder, is_quiet: bool = False, in_step: Term | None = None) -> Term:
+    """Changes are printed before they are logged, so that a kill cannot leave one untold.
+
+    `in_step` is what `keep_in_step` has just returned. It is used if no fact was added since.
+    """
+    term = in_step if in_step and in_step is folder.read() else keep_in_step(folder)
+    workspace = folder.workspace
     new = list(changes.new_changes(term))
     # A first grade is no news. A TA knows of their own marks, so those come last.
     news = [(before, change) for before, change in new if before["maximum"] is not None]

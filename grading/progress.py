@@ -18,7 +18,6 @@ from tqdm import tqdm
 
 QUIET_SECONDS = 1.0
 SECONDS_BETWEEN_LOG_LINES = 3.0
-LOG_LINE = "{desc}: {n_fmt} of {total_fmt}, after {elapsed}"
 
 
 class Progress(tqdm):
@@ -26,9 +25,9 @@ class Progress(tqdm):
 
     def __init__(self, items: Iterable[Any] | None = None, desc: str = "", **options: Any) -> None:
         self.is_log = not sys.stderr.isatty()
+        self.next_line = 0.0  # The seconds after which a log may get another line.
         defaults: dict[str, Any] = {"delay": QUIET_SECONDS, "leave": False, "miniters": 1}
         if self.is_log:
-            defaults |= {"bar_format": LOG_LINE, "mininterval": SECONDS_BETWEEN_LOG_LINES}
             defaults["position"] = 0  # An inner bar must not move the cursor in a log.
         super().__init__(items, desc, **defaults | options)
 
@@ -36,6 +35,10 @@ class Progress(tqdm):
         """Draw the bar. tqdm passes an empty `msg` to erase it, which a log does not need."""
         if not self.is_log:
             return bool(super().display(msg, pos))
-        if msg is None:
-            print(self, file=sys.stderr, flush=True)
+        elapsed = self.format_dict["elapsed"]
+        if msg is None and elapsed >= self.next_line:
+            count = f"{self.n} of {self.total}" if self.total else self.n
+            title, time = self.desc.removesuffix(": "), self.format_interval(elapsed)
+            print(f"{title}: {count}, after {time}", file=sys.stderr)
+            self.next_line = elapsed + SECONDS_BETWEEN_LOG_LINES
         return False

@@ -1,6 +1,5 @@
 """The output folder. It is an nbgrader course root, so nbgrader's own commands work in it."""
 
-import argparse
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -88,15 +87,3 @@ class Workspace:
             ) from None
         with held:
             yield
-
-
-def add_out_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--out", type=Path, default=Path("graded"), metavar="DIR", help="default: graded"
-    )
-
-
-def add_course_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
-    )

@@ -1,10 +1,7 @@
-"""Finds the student, the lesson or the exercise that a TA has named, and never guesses."""
+"""Finds the student whom a TA has named, and never guesses."""
 
-from collections.abc import Collection, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 
-from bandit_utils.errors import BadArgument
-from bandit_utils.notebook.catalog import lesson_called
 from grading.errors import Refusal
 from grading.grades.results import GROUP
 from grading.grades.term import Term
@@ -33,13 +30,3 @@ def person(id: str, term: Term) -> str:
     """Such as "1021 (Ada Lovelace)"."""
     name = term.people.everyone[id].name
     return f"{id} ({name})" if name else id
-
-
-def lesson_named(word: str, lessons: Collection[str]) -> str:
-    found = []
-    for lesson in [word] if word in lessons else lessons:
-        with suppress(BadArgument):
-            found.append(lesson_called(word, [lesson]))
-    if len(found) > 1:
-        raise Refusal(f"The lesson {word!r} may be {' or '.join(found)}. Give its whole name.")
-    return found[0] if found else lesson_called(word, lessons)

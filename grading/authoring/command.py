@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from grading.commands.options import add_course_option
 from grading.errors import Refusal
-from grading.workspace import add_course_option
 
 _STARTER = Path(__file__).with_name("starter.ipynb")
 

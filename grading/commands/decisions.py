@@ -1,68 +1,43 @@
 """`bandit-grade accept`, `identify` and `group`. Each adds a TA's decision to the facts."""
 
 import argparse
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
 
-from bandit_utils.notebook.catalog import lesson_called
 from grading.course import Lesson, lessons_called
 from grading.errors import Refusal
 from grading.grades.people import free_id
 from grading.grades.term import Term
 from grading.grades.work import Work
+from grading.nbgrader_bridge.gradebook import keep_in_step
+from grading.outputs import write_outputs
 from grading.records.facts import Accepted, Fact, Grouped, Identified, Upload
 from grading.records.names import plain_id, printable
-from grading.workspace import Workspace, add_out_option
+from grading.reports import summary
+from grading.term import term_in
+from grading.workspace import Workspace
 
-Decision = Callable[[Term, Mapping[str, Lesson], argparse.Namespace], tuple[list[Fact], str]]
-
-
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
-    def new(name: str, act: Decision, help: str, more: str) -> argparse.ArgumentParser:
-        parser = subparsers.add_parser(name, help=help, description=f"{help.capitalize()}. {more}")
-        parser.set_defaults(handler=partial(_decide, act))
-        add_out_option(parser)
-        return parser
-
-    more = "Without options, all of them. uploads.csv lists what is held, and why."
-    parser = new("accept", _accept, "let held uploads and held regrades count", more)
-    parser.add_argument("--student", metavar="S", help="an id, a login or a name")
-    parser.add_argument("--lesson", metavar="L")
-    which = parser.add_mutually_exclusive_group()
-    which.add_argument("--upload", type=int, metavar="N", help="this one, even if it is older")
-    which.add_argument("--keep", action="store_true", help="let the grade stand as it is instead")
-
-    more = "Give one id twice to say that it is nobody else. The marks go with the work."
-    parser = new("identify", _identify, "say that two ids are one person", more)
-    parser.add_argument("who", metavar="ID")
-    parser.add_argument("same_as", metavar="STUDENT")
-
-    more = "The latest upload of any member counts for all. Give one id twice to take it out."
-    parser = new("group", _group, "say who works together", more)
-    parser.add_argument("first", metavar="ID")
-    parser.add_argument("members", nargs="+", metavar="MEMBER")
-    parser.add_argument("--lesson", action="append", default=[], help="default: the whole term")
+Outcome = tuple[list[Fact], str]
+Decision = Callable[[Term, Mapping[str, Lesson], argparse.Namespace], Outcome]
 
 
-def _decide(act: Decision, args: argparse.Namespace) -> None:
-    from grading.nbgrader_bridge.gradebook import keep_in_step  # Seconds of imports.
-    from grading.outputs import write_outputs
-    from grading.reports import summary
-    from grading.term import term_in
+def _command(decide: Decision) -> Callable[[argparse.Namespace], None]:
+    """Makes a subcommand of a function that returns the new facts and a message for the TA."""
 
-    with term_in(workspace := Workspace(args.out)) as folder:
-        facts, message = act(keep_in_step(folder), folder.lessons, args)
-        folder.store.add(*facts)
-        print(printable(message))
-        summary.print_questions(workspace, write_outputs(folder))
-    print(f"Grades are in {workspace.out / 'grades.csv'}.")
+    def handle(args: argparse.Namespace) -> None:
+        with term_in(workspace := Workspace(args.out)) as folder:
+            facts, message = decide(term := keep_in_step(folder), folder.lessons, args)
+            folder.store.add(*facts)
+            print(printable(message))
+            summary.print_questions(workspace, write_outputs(folder, in_step=term))
+        print(f"Grades are in {workspace.out / 'grades.csv'}.")
+
+    return handle
 
 
-def _accept(
-    term: Term, lessons: Collection[str], args: argparse.Namespace
-) -> tuple[list[Fact], str]:
+@_command
+def accept(term: Term, lessons: Mapping[str, Lesson], args: argparse.Namespace) -> Outcome:
     students = [term.people.find(args.student)] if args.student else list(term.people.everyone)
-    names = [lesson_called(args.lesson, lessons)] if args.lesson else ["", *term.plans]
+    names = lessons_called([args.lesson], lessons) if args.lesson else ["", *term.plans]
     works = {(x.team, x.lesson): x for s in students for y in names if (x := term.work(s, y))}
     facts: list[Fact]
     if args.keep:
@@ -100,29 +75,25 @@ def _kept(term: Term, work: Work, is_named: bool) -> Accepted | None:
     return Accepted(key, work.lesson, version, [*work.uploads], True, work.latest.version)
 
 
-def _identify(term: Term, _: Collection[str], args: argparse.Namespace) -> tuple[list[Fact], str]:
+@_command
+def identify(term: Term, _: Mapping[str, Lesson], args: argparse.Namespace) -> Outcome:
     everyone, who, student = term.people.everyone, *map(term.people.find, (args.who, args.same_as))
     keys = [alias.key for x in dict.fromkeys([student, who]) for alias in everyone[x].aliases]
     if args.who != args.same_as:
         undo = f"To undo that: bandit-grade identify {args.who} {args.who}"
-        return [
-            Identified(student, keys)
-        ], f"All the work of {who} now stands under {student}. {undo}"
+        message = f"All the work of {who} now stands under {student}. {undo}"
+        return [Identified(student, keys)], message
     parted = [x.key for x in everyone[who].aliases if who != plain_id(x.id) == plain_id(args.who)]
     facts: list[Fact] = [Identified(who, [key for key in keys if key not in parted])]
     facts += [Identified(free_id(args.who, set(everyone)), parted)] if parted else []
     return facts, f"{args.who} is nobody else."
 
 
-def _group(
-    term: Term, lessons: Mapping[str, Lesson], args: argparse.Namespace
-) -> tuple[list[Fact], str]:
+@_command
+def group(term: Term, lessons: Mapping[str, Lesson], args: argparse.Namespace) -> Outcome:
     members = sorted(set(map(term.people.find, [args.first, *args.members])))
-    keys, names = (
-        list(map(term.people.key_of, members)),
-        lessons_called(args.lesson, lessons),
-    )
-    together = f"In adjustments.csv, group-{members[0]} stands for all of {', '.join(members)}."
-    return [Grouped(keys, x) for x in names or [""]], together if members[
-        1:
-    ] else f"{members[0]} works alone."
+    keys = [term.people.key_of(member) for member in members]
+    message = f"In adjustments.csv, group-{members[0]} stands for all of {', '.join(members)}."
+    if len(members) == 1:
+        message = f"{members[0]} works alone."
+    return [Grouped(keys, x) for x in lessons_called(args.lesson, lessons) or [""]], message

@@ -1,4 +1,4 @@
-"""From an LMS's export to the files that go back to it."""
+"""`bandit-grade lms` and `roster`: from an LMS's export to the files that go back to it."""
 
 import argparse
 from collections import Counter
@@ -11,12 +11,14 @@ from bandit_utils.guards.files import write_atomically
 from grading.course import lessons_called
 from grading.errors import Refusal
 from grading.grades.assignments import by_other_download, has_other_ids
+from grading.grades.results import LessonResult
 from grading.grades.term import Term
 from grading.grades.totals import Total, changed_since_sent, lesson_total, term_total, total_of
 from grading.lms.filling import Outcome, fill, read_roster
 from grading.lms.roster import Column, Member, Page, Roster, zipped
 from grading.nbgrader_bridge.gradebook import keep_in_step
 from grading.outputs import write_outputs
+from grading.progress import Progress
 from grading.records.facts import TERM, Entry, Export, Sent, now
 from grading.records.names import printable
 from grading.records.spreadsheet import read_limited
@@ -52,21 +54,16 @@ def write_back(args: argparse.Namespace) -> int:
         named = _lessons(folder, args)
         with _about(args.export):
             roster = read_roster(read_limited(args.export))
-            column = roster.column(
-                named, folder.lessons, roster.titled(args.column) if args.column else None
-            )
+            chosen = roster.titled(args.column) if args.column else None
+            column = roster.column(named, folder.lessons, chosen)
             column = replace(column, maximum=column.maximum or args.maximum or "")
             _add_export(folder, roster.entries(column), named)
             term = keep_in_step(folder)
-            outcome = fill(
-                roster,
-                column,
-                _totals(term, roster, named, args.missing_as_zero),
-                args.missing_as_zero,
-            )
+            totals = _totals(term, roster, named, args.missing_as_zero)
+            outcome = fill(roster, column, totals, args.missing_as_zero)
         # Grades count as sent before their file exists, which is safe if this is killed.
         folder.store.add(*_sent(term, outcome, named))
-        term = write_outputs(folder)
+        term = write_outputs(folder, in_step=term)
         files, unplaced = _write(workspace, term, roster, outcome, target)
     lessons = named or term.lessons
     listed = {x for member in roster.members for x in _students(term, member)}
@@ -182,10 +179,8 @@ def _sent(term: Term, outcome: Outcome, named: Sequence[str]) -> Iterator[Sent]:
         for student in _students(term, member):
             counted = [] if named else [x.lesson for x in term_total(term, student).results]
             for lesson in named or [*counted, TERM]:
-                key, version = (
-                    term.people.key_of(student),
-                    term.work(student, lesson).counting.version,
-                )
+                key = term.people.key_of(student)
+                version = term.work(student, lesson).counting.version
                 fact = Sent(key, lesson, total_of(term, student, lesson).points, version)
                 if fact != latest.get((key, lesson)):
                     yield fact
@@ -196,29 +191,31 @@ def _write(
 ) -> tuple[dict[str, Path], list[str]]:
     """The files by their names in the steps, and those whose feedback has no place in the zip."""
     pages, unplaced = [], []
-    for member, result in ((member, x) for member, total in outcome.written for x in total.results):
-        if upload := term.work(result.student, result.lesson).counting.upload:
-            own = page_path(workspace, result.student, result.lesson).read_bytes()
-            shared = (
-                shared_page(result, term.rules.show_mark_schemes).encode() if result.group else own
-            )
-            pages.append(
-                Page(member, term.people.everyone[result.student].aliases, upload, own, shared)
-            )
-            unplaced += (
-                [result.student] if roster.STEPS[1:] and not roster.feedback(pages[-1]) else []
-            )
+    for member, total in Progress(outcome.written, "Collecting the feedback", unit="student"):
+        for result in total.results:
+            if page := _page(workspace, term, member, result):
+                pages.append(page)
+                if roster.STEPS[1:] and not roster.feedback(page):
+                    unplaced.append(result.student)
     files = {"grades": target}
     write_atomically(target, roster.sheet.to_bytes())
-    zips = {"archive": "status.zip", "feedback": f"{target.stem}-feedback.zip"}
-    for kind, contents in zip(
-        zips, (roster.archive(pages), roster.feedback_files(pages)), strict=True
+    for kind, name, contents in (
+        ("archive", "status.zip", roster.archive(pages)),
+        ("feedback", f"{target.stem}-feedback.zip", roster.feedback_files(pages)),
     ):
-        target.with_name(zips[kind]).unlink(missing_ok=True)
+        (path := target.with_name(name)).unlink(missing_ok=True)
         if contents:
-            files[kind] = target.with_name(zips[kind])
-            write_atomically(files[kind], zipped(contents))
+            write_atomically(path, zipped(contents))
+            files[kind] = path
     return files, list(dict.fromkeys(unplaced))
+
+
+def _page(workspace: Workspace, term: Term, member: Member, result: LessonResult) -> Page | None:
+    if not (upload := term.work(result.student, result.lesson).counting.upload):
+        return None
+    own = page_path(workspace, result.student, result.lesson).read_bytes()
+    shared = shared_page(result, term.rules.show_mark_schemes).encode() if result.group else own
+    return Page(member, term.people.everyone[result.student].aliases, upload, own, shared)
 
 
 def _tell(term: Term, column: Column, outcome: Outcome, lessons: Sequence[str]) -> None:

@@ -7,9 +7,12 @@ from pathlib import Path
 
 from grading.errors import Refusal
 from grading.grades.forgetting import ids_of, rows_about, without
+from grading.outputs import write_outputs
 from grading.records.adjustments import hand_over_rows
 from grading.records.facts import Facts
-from grading.workspace import Workspace, add_out_option
+from grading.reports.summary import print_list
+from grading.term import term_in
+from grading.workspace import Workspace
 
 # These mix everybody's data, and no fact is lost with them.
 _MIXED = (
@@ -26,23 +29,7 @@ _MIXED = (
 )
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser(
-        "forget",
-        help="delete everything about one person",
-        description="Delete a person's uploads, marks, pages and rows from the output folder. "
-        "Their group keeps its work and its grade. It shows what it will delete, and asks first.",
-    )
-    parser.add_argument("--student", required=True, metavar="S", help="an id, a login or a name")
-    parser.add_argument("--yes", action="store_true", help="do not ask")
-    add_out_option(parser)
-    parser.set_defaults(handler=_forget)
-
-
-def _forget(args: argparse.Namespace) -> None:
-    from grading.outputs import write_outputs  # Seconds of imports.
-    from grading.reports.summary import print_list
-    from grading.term import term_in
+def forget(args: argparse.Namespace) -> None:
 
     with term_in(workspace := Workspace(args.out)) as folder:
         term, out = write_outputs(folder), workspace.out

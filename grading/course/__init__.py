@@ -158,8 +158,16 @@ def lessons_called(
     names = []
     for word in words:
         projects = [x for x in known if word == ALL_PROJECTS and known[x].is_project]
-        names += projects or [lesson_called(word, [*known, *deleted])]
+        names += projects or [_only_lesson_called(word, sorted({*known, *deleted}))]
     return list(dict.fromkeys(names))
+
+
+def _only_lesson_called(word: str, lessons: Sequence[str]) -> str:
+    """Two lessons may have the same number. Then the number is refused."""
+    first, last = lesson_called(word, lessons), lesson_called(word, lessons[::-1])
+    if first != last:
+        raise Refusal(f"The lesson {word!r} may be {first} or {last}. Give its whole name.")
+    return first
 
 
 def secrets_in(course: Path) -> list[Path]:

@@ -5,6 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+from grading.commands.options import add_course_option, add_unconfined_option
 from grading.errors import Refusal
 
 LESSONS = ("04_ucb1", "05_bayesian_ucb", "06_thompson_sampling")
@@ -32,12 +33,8 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
     parser.add_argument(
         "folder", type=Path, nargs="?", default=Path("demo"), metavar="DIR", help="default: demo"
     )
-    parser.add_argument(
-        "--course", type=Path, default=Path(), metavar="CHECKOUT", help="default: this folder"
-    )
-    parser.add_argument(
-        "--unconfined", action="store_true", help="run the answers without confinement"
-    )
+    add_course_option(parser)
+    add_unconfined_option(parser)
     parser.set_defaults(handler=_demo)
 
 

@@ -10,13 +10,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from bandit_utils.guards.files import write_atomically
+from grading.commands.options import add_course_option
 from grading.course import checkout_lessons
 from grading.course.public import MANIFEST
 from grading.course.rules import read_rules
 from grading.edition.binder import Repository
 from grading.edition.selection import Request, Selection, select, worked_place
 from grading.errors import Refusal
-from grading.workspace import add_course_option
 
 
 def add_parser(subparsers: Any) -> None:

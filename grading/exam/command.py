@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from grading.workspace import add_course_option
+from grading.commands.options import add_course_option
 
 MOST_PAPERS = 999
 

@@ -57,9 +57,11 @@ def _uploads(work: Work, accept: tuple[str, ...]) -> Iterator[Reason]:
         text = "no notebook could be read. Get the file again and run it, or count it as missing"
         yield Reason(text, (*accept, "--keep"), "unreadable")
     for held in work.held:
-        if not held.is_aside and not work.today(held.upload).grades_as(counting):
-            text = f"an upload is held: {held.why}. Accept it, or add --keep to turn it down"
-            yield Reason(text, accept, "needs_manual" if counting.upload else "held")
+        if not held.is_aside and not (other := work.today(held.upload)).grades_as(counting):
+            which = f"upload {held.upload.id}, with {other.auto_score:g} points from the tests,"
+            text = f"{which} is held: {held.why}. Accept it, or add --keep to turn it down"
+            status = "needs_manual" if counting.upload else "held"
+            yield Reason(text, accept, status, held_upload=held.upload.id)
 
 
 def _answers(work: Work) -> Iterator[Reason]:

@@ -23,6 +23,7 @@ class Reason:
     command: tuple[str, ...]
     status: str = "needs_manual"
     is_routine: bool = False  # It only waits to be marked.
+    held_upload: int = 0  # The id of the held upload that it is about, if it is about one.
 
 
 @dataclass(frozen=True)

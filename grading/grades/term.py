@@ -117,6 +117,11 @@ class Term:
         """One for each piece of work, so that a group counts once."""
         return [self.result(work.team[0], work.lesson) for work in self.works]
 
+    @property
+    def n_unmarked(self) -> int:
+        """How many written answers wait for a mark."""
+        return sum(x.score is None for result in self.distinct_results for x in result.written)
+
     def team(self, student: str, lesson: str) -> Team:
         return self.teams(lesson).get(student, (student,))
 

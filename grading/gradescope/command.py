@@ -8,9 +8,10 @@ from pathlib import Path
 
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.notebook.catalog import lesson_called
+from grading.commands.options import add_course_option, add_out_option
 from grading.edition.files import files_under
 from grading.errors import Refusal
-from grading.workspace import Workspace, add_course_option, add_out_option
+from grading.workspace import Workspace
 
 SETTINGS = "autograder.json"
 _SCRIPTS = ("setup.sh", "run_autograder")

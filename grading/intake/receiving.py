@@ -15,6 +15,7 @@ from bandit_utils.notebook.revisions import key_of
 from grading.course import Lesson
 from grading.intake.hand_in import HandIn, work_digest
 from grading.intake.submissions import Intake, Submission
+from grading.progress import Progress
 from grading.records.dates import find_moment
 from grading.records.facts import Download, Upload, now
 from grading.records.store import Store
@@ -32,7 +33,7 @@ def receive(
     """`wanted` are the lessons that the TA says the download is for."""
     uploads = [
         _upload(submission, each, workspace, lessons)
-        for submission in intake.submissions
+        for submission in Progress(intake.submissions, "Storing the uploads", unit="upload")
         for each in submission.in_order()
     ]
     files = [(s.origin, s.problem, s.text and s.text.name) for s in intake.submissions]

@@ -23,6 +23,7 @@ from grading.intake.notebooks import Notebook, read_notebook
 from grading.intake.owners import owners
 from grading.lms import blackboard, ilias
 from grading.lms.owner import Owner
+from grading.progress import Progress
 from grading.records.names import lesson_named_by
 
 # Browsers and mail programs add an extension to a notebook, or take it away.
@@ -128,7 +129,7 @@ def collect(
     recogniser = Recogniser({lesson.name: lesson.cells for lesson in lessons})
     uploads, ignored, lists = [], [], {}
     try:
-        for file, read in walk(source, work):
+        for file, read in Progress(walk(source, work), "Reading the files", unit="file"):
             if file.clutter:
                 ignored.append(Ignored(file.path, file.clutter))
             elif file.parts[-1] == METADATA and len(file.parts) <= 2:
@@ -170,7 +171,7 @@ def collect(
     handed_in = set(wanted) or {str(upload.lesson) for upload in uploads if upload.text}
     only_lesson = handed_in.pop() if len(handed_in) == 1 else None
     submissions, used = [], set[str]()
-    for own in by_student.values():
+    for own in Progress(by_student.values(), "Sorting the files", unit="student"):
         members = {upload.owner.student: upload.owner for upload in own}
         first, *teammates = (members[id] for id in sorted(members))
         for lesson, rivals in _by_lesson(own, only_lesson, ignored):

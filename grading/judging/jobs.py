@@ -16,12 +16,11 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from tqdm import tqdm
-
 from grading.course import Lesson
 from grading.errors import Refusal
 from grading.intake.hand_in import HandIn
 from grading.judging.judge import Judge
+from grading.progress import Progress
 from grading.worker.fork_client import ForkServer
 from grading.workspace import Workspace
 
@@ -40,9 +39,9 @@ class Task(Generic[T]):
 def judged(
     tasks: Sequence[Task[T]], jobs: int, title: str
 ) -> Generator[tuple[Task[T], T], None, None]:
-    """Each task with its result, in the order in which they finish. A terminal shows progress."""
+    """Each task with its result, in the order in which they finish. It shows its progress."""
     with closing(_finished(tasks, jobs)) as finished:
-        yield from tqdm(finished, title, len(tasks), unit="notebook", disable=None)
+        yield from Progress(finished, title, total=len(tasks), unit="notebook")
 
 
 def _finished(tasks: Sequence[Task[T]], jobs: int) -> Generator[tuple[Task[T], T], None, None]:

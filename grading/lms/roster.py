@@ -9,6 +9,7 @@ from typing import ClassVar, Self
 
 from bandit_utils.notebook.catalog import number_of
 from grading.errors import Refusal
+from grading.progress import Progress
 from grading.records.facts import Alias, Entry, Upload
 from grading.records.names import letters, plain_student
 from grading.records.spreadsheet import Row, Spreadsheet
@@ -172,6 +173,6 @@ def words(name: str) -> str:
 def zipped(files: Mapping[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
+        for name, data in Progress(files.items(), "Writing the zip", unit="file"):
             archive.writestr(name, data)
     return buffer.getvalue()

@@ -9,6 +9,7 @@ from grading.grades.term import Term
 from grading.marking.items import LEFT, Item, items_in
 from grading.marking.page import marking_page
 from grading.marking.views import View, by_question, item_view, overview, question_view
+from grading.progress import Progress
 from grading.records.facts import digest
 from grading.term import TermFolder
 
@@ -21,7 +22,8 @@ def write_packs(
     left = [item for items in groups.values() for item in items if item.state in LEFT]
     if len(left) < count:
         raise Refusal(f"Answers left to mark: {len(left)}. That is too few for --packs {count}.")
-    questions = {id: question_view(groups[id], folder.lessons) for id in by_question(left)}
+    ids = Progress(by_question(left), "Preparing the questions", unit="question")
+    questions = {id: question_view(groups[id], folder.lessons) for id in ids}
     everything = {item.id: item for items in groups.values() for item in items}
     place, written = folder.workspace.out / "packs", {}
     for number in range(count):
@@ -49,5 +51,6 @@ def _contents(
         for id in groups
     }
     ids |= {twin for question in own.values() for x in question["items"] for twin in x["twins"]}
-    items = {id: item_view(everything[id]) for id in sorted(ids)}
+    steps = Progress(sorted(ids), "Writing a pack", unit="answer")
+    items = {id: item_view(everything[id]) for id in steps}
     return {"overview": overview(groups), "questions": own, "items": items}

@@ -11,6 +11,7 @@ from grading.grades.marks import marking_of
 from grading.grades.term import Term
 from grading.marking.edits import Edit, as_fact
 from grading.marking.items import Item, item_called, items_in
+from grading.progress import Progress
 from grading.records.facts import Mark, Marked
 from grading.term import TermFolder
 
@@ -31,7 +32,7 @@ def take_in(folder: TermFolder, paths: Sequence[Path]) -> tuple[Counter[str], li
     with folder.store.alone():
         term = folder.read_for_marking()
         known = {id for fact in term.facts.marks for id in (fact.id, *fact.replaces)}
-        for source, edit in edits:
+        for source, edit in Progress(edits, "Taking in the marks", unit="mark"):
             if edit.id in known:
                 fates["known already"] += 1
             elif item := item_called(term, edit.item):

@@ -10,6 +10,7 @@ from filelock import FileLock
 from bandit_utils.guards.files import write_atomically
 from grading.course import Lesson
 from grading.errors import Refusal
+from grading.progress import Progress
 from grading.records.store import Store, transaction
 from grading.workspace import Workspace
 
@@ -57,6 +58,7 @@ def _back_up(workspace: Workspace, name: str) -> None:
     with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         with closing(sqlite3.connect(workspace.gradebook)) as database:
             archive.writestr("gradebook.db", database.serialize())
-        for path in (path for pattern in _SAVED for path in workspace.out.glob(pattern)):
+        paths = [path for pattern in _SAVED for path in workspace.out.glob(pattern)]
+        for path in Progress(paths, "Backing up the folder", unit="file"):
             archive.write(path, path.relative_to(workspace.out))
     partial.replace(workspace.out / name)

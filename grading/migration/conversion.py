@@ -18,6 +18,7 @@ from grading.grades.term import Term
 from grading.intake import read_notebook
 from grading.intake.receiving import new_tag, with_notebook
 from grading.migration.marks import marks_of
+from grading.progress import Progress
 from grading.records import facts as kinds
 from grading.records.answer_sheet import AnswerSheet
 from grading.records.facts import Alias, Fact, Facts, Key, Upload, Version, now
@@ -96,7 +97,7 @@ class _Conversion:
             for key, row in sheets.items()
         }
         counted, found = [], defaultdict[str, list[int]](list)
-        for record in self.rows["record"]:
+        for record in Progress(self.rows["record"], "Migrating the grades", unit="grade"):
             sheet = record.sheet and msgspec.convert(record.sheet, AnswerSheet)
             sheet = sheet and sheet.worth(sheet.points or points[record.lesson])
             upload = self._counting(record, sheet, found[record.lesson])

@@ -17,6 +17,7 @@ from grading.grades.term import Term
 from grading.grades.work import Scored
 from grading.nbgrader_bridge.autograded import autograded_notebook
 from grading.nbgrader_bridge.tables import LessonRows, create, put, remove_submission
+from grading.progress import Progress
 from grading.records.facts import Key, Mark, Marked, Version, digest
 from grading.records.store import transaction
 from grading.term import TermFolder
@@ -79,7 +80,7 @@ def keep_in_step(
         names = {*entered, *(lesson for _, lesson in wanted)} & folder.lessons.keys()
         lessons = {name: LessonRows(database, folder.lessons[name]) for name in sorted(names)}
         masters = {name: digest(folder.lessons[name].notebook) for name in names}
-        for key, scored in wanted.items():
+        for key, scored in Progress(wanted.items(), "Updating the gradebook", unit="grade"):
             new = _view(scored, masters[key[1]])
             _write_files(folder, key, scored, new, shown.get(key))
             if (text := msgspec.json.encode(new).decode()) != texts.get(key):

@@ -5,7 +5,6 @@ from datetime import datetime, time, timedelta, timezone, tzinfo
 from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
-from babel.dates import get_month_names
 from dateutil import parser
 
 from grading.course.rules import END_OF_DAY
@@ -82,6 +81,8 @@ def _zone(text: str | None) -> tzinfo | None:
 @cache
 def _months() -> dict[str, set[int]]:
     """A name may have two numbers: "listopad" is October in Croatian, and November in Czech."""
+    from babel.dates import get_month_names  # A slow import, and few dates are in words.
+
     months: dict[str, set[int]] = {}
     for language in _LANGUAGES.split():
         for context in ("format", "stand-alone"):

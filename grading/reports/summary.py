@@ -3,7 +3,7 @@
 import shlex
 import subprocess
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -74,9 +74,34 @@ def questions(workspace: Workspace, term: Term) -> list[str]:
     return list(dict.fromkeys(lines))
 
 
-def print_held(workspace: Workspace, term: Term, fresh: Collection[int]) -> None:
-    """Those among the `fresh` uploads come first, after any that keep a grade from being final."""
-    held = [(work, each) for work in term.works for each in work.held]
+def print_run(workspace: Workspace, term: Term, brought: Collection[int], n_ignored: int) -> None:
+    """What a person must do after a download, which `brought` the uploads with these ids."""
+    out, results = workspace.out, term.results.values()
+    statuses = Counter(result.status for result in results)
+    tally = ", ".join(f"{count} {status}" for status, count in statuses.most_common())
+    print(f"In the gradebook: {tally}.")
+    counted = [lesson for lesson in term.lessons if lesson not in term.projects]
+    print(f"Lessons in the term's total: {', '.join(counted) or 'none'}.")
+    if counted != term.lessons:
+        weight = term.rules.project_weight
+        print(f"A student's project has the weight {weight:g} in it, by `project_weight`.")
+    if early := sorted({result.lesson for result in results} - {"", *term.lessons}):
+        print(f"Not in it until a download is run with their --lesson: {', '.join(early)}.")
+    if unmarked := term.n_unmarked:
+        print(f"Written answers to mark: {unmarked}. Open them with: {command(workspace, 'mark')}")
+    _print_held(workspace, term, brought)
+    _print_returns(workspace, term, brought)
+    print_questions(workspace, term)
+    if n_ignored:
+        print(f"Files passed over: {n_ignored}, listed in {out / 'ignored.csv'}.")
+    beside = "term.csv, feedback/ and report.html"
+    print(f"Grades are in {out / 'grades.csv'}, with {beside} beside it.")
+
+
+def _print_held(workspace: Workspace, term: Term, fresh: Collection[int]) -> None:
+    """The held uploads that are not among the `questions`. The `fresh` ones come first."""
+    asked = {reason.held_upload for result in term.results.values() for reason in result.reasons}
+    held = [(work, x) for work in term.works for x in work.held if x.upload.id not in asked]
     lines = [
         f"{' and '.join(work.team)} {work.lesson}: upload {each.upload.id}, with "
         f"{work.today(each.upload).auto_score:g} points from the tests: {each.why}"
@@ -88,7 +113,7 @@ def print_held(workspace: Workspace, term: Term, fresh: Collection[int]) -> None
         print(f"To let one count: {command(workspace, *words)}")
 
 
-def print_returns(workspace: Workspace, term: Term, brought: Collection[int]) -> None:
+def _print_returns(workspace: Workspace, term: Term, brought: Collection[int]) -> None:
     """A download that is run again changes nothing, but its student may have gone back to it."""
     lines = [
         f"{work.team[0]} {work.lesson}: {command(workspace, 'accept', '--upload', str(upload.id))}"

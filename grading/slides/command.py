@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 from typing import Any
 
+from grading.commands.options import add_course_option
 from grading.errors import Refusal
-from grading.workspace import add_course_option
 
 
 def add_parser(subparsers: Any) -> None:

@@ -1,5 +1,7 @@
 """A student chooses one project, and is never counted as missing the others."""
 
+import re
+
 import nbformat
 import pytest
 
@@ -134,3 +136,21 @@ def test_an_oral_on_a_project_does_not_miss_those_who_chose_another(term, capsys
     capsys.readouterr()
     assert term.do("oral", "--lesson", TWO, "--jobs", 1) == 0
     assert "no upload of theirs counts (1)" in capsys.readouterr().out
+
+
+def test_explain_similar_and_oral_take_the_word_projects(term, capsys):
+    (term.course / "course.toml").write_text("")
+    capsys.readouterr()
+    assert term.do("explain", "--student", 12, "--lesson", "projects") == 0
+    assert f"{THREE}: 7 of 9, final" in (said := capsys.readouterr().out)
+    assert TWO not in said
+
+    assert term.do("similar", "--lesson", "projects") == 0
+    assert re.findall(r"(\w+): hand-ins compared: 2", capsys.readouterr().out) == [TWO, THREE]
+
+    assert term.do("oral", "--lesson", "projects", "--jobs", 1) == 0
+    sheets = {(path.parent.name, path.stem) for path in term.out.glob("oral/*/*.html")}
+    assert sheets == {(TWO, "11"), (THREE, "12"), (TWO, "13"), (THREE, "13")}
+    assert "no upload of theirs counts (1):\n  14 " in capsys.readouterr().out
+    assert term.do("oral", "--lesson", "projects", "--student", 14) == 2
+    assert f"no graded upload of {TWO} or {THREE}" in capsys.readouterr().err

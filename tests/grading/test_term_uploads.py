@@ -1,6 +1,7 @@
 """Which upload counts, week after week, and what an update of the course may change."""
 
 import json
+import re
 
 import pytest
 from nbformat.v4 import new_markdown_cell
@@ -155,3 +156,15 @@ def test_one_eager_student_does_not_open_the_next_lesson(term, is_late):
     assert term.totals()["s0"] == "77.78"
     term.run({f"{x}/h.zip": packed(term.work(), term.work(TWO)) for x in ("s0", "s1", "di")})
     assert [term.scores()[x, TWO] for x in ("s0", "s1", "di")] == ["7"] * 3
+
+
+def test_a_run_names_each_held_upload_once(term, capsys):
+    """One upload keeps a grade from being final. The other was handed in for another lesson."""
+    term.run({"ann/a.ipynb": term.work(), "bob/a.ipynb": term.work()}, "--lesson", "1")
+    term.run({"ann/a.ipynb": term.work(halve=STUB)}, "--lesson", "1")
+    capsys.readouterr()
+    late = {"bob/a.ipynb": term.work(halve=WRONG), "bob/b.ipynb": term.work(TWO)}
+    term.run(late, "--lesson", "2")
+    listed, _, questions = capsys.readouterr().out.partition("These need a person")
+    assert re.findall(rf"(\w+) {ONE}.* upload \d, with", listed) == ["bob"]
+    assert re.findall(rf"(\w+) {ONE}.* upload \d, with", questions) == ["ann"]

@@ -1,45 +1,21 @@
-"""The options of `bandit-grade explain`, and the grades that they select."""
+"""`bandit-grade explain`: selects the grades that its options name, and prints their accounts."""
 
 import argparse
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
-from grading.assessment.lookup import lesson_named, student_named
+from grading.assessment.explain.account import Account, term_lines
+from grading.assessment.explain.missing_cases import missing_cases
+from grading.assessment.lookup import student_named
+from grading.course import lessons_called
 from grading.errors import Refusal
 from grading.grades.term import Term
+from grading.nbgrader_bridge.gradebook import keep_in_step
 from grading.records.names import printable
-from grading.workspace import Workspace, add_out_option
-
-if TYPE_CHECKING:
-    from grading.term import TermFolder
+from grading.term import TermFolder, term_in
+from grading.workspace import Workspace
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser(
-        "explain",
-        help="show how a student's grade came about",
-        description="Show which upload counts and why, each test, mark, adjustment and penalty, "
-        "and what keeps the grade from being final. For a failed test it shows a failing case.",
-    )
-    parser.add_argument("--student", required=True, metavar="S", help="an id, a login or a name")
-    parser.add_argument("--lesson", metavar="L", help="default: all, with the term's total")
-    parser.add_argument(
-        "--exercise", metavar="E", help="only this exercise or written question, with the answer"
-    )
-    parser.add_argument(
-        "--unconfined",
-        action="store_true",
-        help="if a notebook must run again, let it read, write and connect to whatever you can",
-    )
-    add_out_option(parser)
-    parser.set_defaults(handler=_explain)
-
-
-def _explain(args: argparse.Namespace) -> None:
-    from grading.assessment.explain.account import Account, term_lines  # Seconds of imports.
-    from grading.assessment.explain.missing_cases import missing_cases
-    from grading.nbgrader_bridge.gradebook import keep_in_step
-    from grading.term import term_in
+def explain(args: argparse.Namespace) -> None:
 
     with term_in(workspace := Workspace(args.out)) as folder:
         term = folder.read()
@@ -57,7 +33,7 @@ def _explain(args: argparse.Namespace) -> None:
 
 
 def _selected(
-    args: argparse.Namespace, folder: "TermFolder", term: Term, student: str
+    args: argparse.Namespace, folder: TermFolder, term: Term, student: str
 ) -> tuple[Sequence[str], str | None]:
     """The lessons to explain, and the id of the one exercise or question if one is named."""
     # A lesson may have been deleted since. A file that cannot be read may be for no lesson ("").
@@ -66,9 +42,12 @@ def _selected(
         owed = term.owed_by(student, term.lessons)
         lessons = [x for x in known if x in owed or term.work(student, x).uploads]
     else:
-        lessons = [lesson_named(args.lesson, sorted({*folder.lessons, *known} - {""}))]
-        if lessons[0] not in known:
-            raise Refusal(f"Nobody has handed in {lessons[0]} yet, so there is no grade for it.")
+        named = lessons_called([args.lesson], folder.lessons, [x for x in known if x])
+        if not (lessons := [x for x in named if x in known]):
+            which = " or ".join(named)
+            raise Refusal(f"Nobody has handed in {which} yet, so there is no grade for it.")
+        if len(lessons) > 1:  # Of the projects, those that this student has handed in.
+            lessons = [x for x in lessons if term.work(student, x).uploads] or lessons
     if args.exercise is None:
         return lessons, None
     parts = {(x, id): names for x in lessons for id, names in _parts(folder, term, student, x)}
@@ -84,7 +63,7 @@ def _selected(
 
 
 def _parts(
-    folder: "TermFolder", term: Term, student: str, name: str
+    folder: TermFolder, term: Term, student: str, name: str
 ) -> Sequence[tuple[str, Sequence[str]]]:
     """Each exercise and question, with its other names: that of its answer, and its tests' ids."""
     sheet, lesson = term.work(student, name).counting.sheet, folder.lessons.get(name)

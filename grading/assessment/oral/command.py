@@ -1,84 +1,58 @@
-"""The options of `bandit-grade oral`, and what it tells the TA."""
+"""`bandit-grade oral`: chooses the students, writes their sheets, and tells the TA about them."""
 
 import argparse
 import os
-from pathlib import Path
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
 
-from grading.assessment.lookup import lesson_named, person, student_named
-from grading.commands.run import add_running_options
+from grading.assessment.lookup import person, student_named
+from grading.assessment.oral import sheets
+from grading.assessment.oral.interview import has_small_input
+from grading.assessment.oral.page import Sheet
+from grading.course import lessons_called, secrets_in
 from grading.errors import Refusal
 from grading.grades.term import Term
+from grading.judging.judge import Judge
 from grading.records.names import printable
-from grading.worker.fork_client import ForkServer
-from grading.workspace import Workspace, add_out_option
-
-if TYPE_CHECKING:
-    from grading.judging.judge import Judge
-
-
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser(
-        "oral",
-        help="write a sheet for a five-minute talk with each student",
-        description="Write one page for each student: their own code, an input whose output they "
-        "predict, a one-line change to explain, and a question on the idea. The examiner's "
-        "answers are on the page, and come from running that student's code.",
-    )
-    parser.add_argument("--lesson", required=True, metavar="L")
-    parser.add_argument(
-        "--student",
-        action="append",
-        default=[],
-        metavar="S",
-        help="an id, a login or a name (may be repeated; default: everyone who has handed in)",
-    )
-    parser.add_argument("--exercise", metavar="E", help="default: one is drawn for each student")
-    add_out_option(parser)
-    add_running_options(parser)
-    parser.set_defaults(handler=_oral)
+from grading.reports.summary import print_list
+from grading.term import term_in
+from grading.worker.self_test import require_confinement
+from grading.workspace import Workspace
 
 
-def _oral(args: argparse.Namespace) -> int:
+def oral(args: argparse.Namespace) -> int:
     if os.name != "posix":
         raise Refusal("Students' code does not run on Windows itself. Use WSL2 or a container.")
-    ForkServer.shared(not args.unconfined)  # It gets ready meanwhile.
-    from grading.assessment.oral import sheets  # Seconds of imports.
-    from grading.course import secrets_in
-    from grading.judging.judge import Judge
-    from grading.reports.summary import print_list
-    from grading.term import term_in
-    from grading.worker.self_test import require_confinement
-
+    written: list[tuple[str, Sheet]] = []
     with term_in(workspace := Workspace(args.out)) as folder:
-        term, lesson = folder.read(), folder.lessons[lesson_named(args.lesson, folder.lessons)]
-        judge, written = Judge(lesson, workspace, not args.unconfined), {}
-        only = None if args.exercise is None else _exercise_named(args.exercise, judge)
-        students = _students(args.student, term, lesson.name)
+        term, lessons = folder.read(), lessons_called([args.lesson], folder.lessons)
         if not args.unconfined:
             require_confinement(workspace.out, *secrets_in(folder.course))
-        paths: list[Path] = []
-        for student, sheet in sheets.sheets_for(students, term, judge, only, args.jobs):
-            written[student] = sheet
-            paths.append(sheets.write_sheet(workspace, student, sheet))
-        together = None if args.student else sheets.write_class(workspace, lesson.name, written)
-    place = paths[0].parent if paths[1:] else paths[0]
-    print(printable(f"Sheets written: {len(paths)}, in {place}"))
-    if together:
-        print(f"To print them all at once, open {together}")
-        owing = (x for x in term.students if term.owed_by(x, [lesson.name]))
-        absent = [person(x, term) for x in owing if x not in written]
-        print_list("No sheet, because no upload of theirs counts", absent, "term.csv")
-    remarks = [f"{x.student}: {x.remark}" for _, x in sorted(written.items()) if x.remark]
+        for lesson, students in _students(args.student, term, lessons).items():
+            judge = Judge(folder.lessons[lesson], workspace, not args.unconfined)
+            only = None if args.exercise is None else _exercise_named(args.exercise, judge)
+            own, paths = {}, []
+            for student, sheet in sheets.sheets_for(students, term, judge, only, args.jobs):
+                own[student] = sheet
+                paths.append(sheets.write_sheet(workspace, student, sheet))
+            place = paths[0].parent if paths[1:] else paths[0]
+            print(printable(f"Sheets written: {len(paths)}, in {place}"))
+            if not args.student:
+                together = sheets.write_class(workspace, lesson, own)
+                print(f"To print them all at once, open {together}")
+            written += sorted(own.items())
+    if not args.student:
+        present = dict(written)
+        absent = [x for x in term.students if x not in present and term.owed_by(x, lessons)]
+        lines = [person(x, term) for x in absent]
+        print_list("No sheet, because no upload of theirs counts", lines, "term.csv")
+    remarks = [f"{sheet.student}: {sheet.remark}" for _, sheet in written if sheet.remark]
     print_list("With no computed output", remarks, "the sheets")
-    if has_failed := any(sheet.remark == sheets.FAILED for sheet in written.values()):
+    if has_failed := any(sheet.remark == sheets.FAILED for _, sheet in written):
         print(f"The grader's faults are in {workspace.error_log}")
     return int(has_failed)
 
 
-def _exercise_named(word: str, judge: "Judge") -> str:
-    from grading.assessment.oral.interview import has_small_input
-
+def _exercise_named(word: str, judge: Judge) -> str:
     usable = [x for x in judge.lesson.exercises if has_small_input(x, judge)]
     found = [x.id for x in usable if x.id == word] or [x.id for x in usable if x.name == word]
     if len(found) != 1:
@@ -89,12 +63,18 @@ def _exercise_named(word: str, judge: "Judge") -> str:
     return found[0]
 
 
-def _students(words: list[str], term: Term, lesson: str) -> list[str]:
+def _students(words: list[str], term: Term, lessons: Sequence[str]) -> Mapping[str, list[str]]:
+    """By lesson, those who get a sheet. A project that none of them has chosen is left out."""
     named = list(dict.fromkeys(student_named(word, term) for word in words))
-    students = [x for x in named or term.students if term.work(x, lesson).counting.sheet]
-    for student in (x for x in named if x not in students):
+    found = {
+        lesson: own
+        for lesson in lessons
+        if (own := [x for x in named or term.students if term.work(x, lesson).counting.sheet])
+    }
+    which = " or ".join(lessons)
+    for student in (x for x in named if not any(x in own for own in found.values())):
         who = printable(person(student, term))
-        raise Refusal(f"{who} has no graded upload of {lesson} that counts. `explain` shows why.")
-    if not students:
-        raise Refusal(f"Nobody has a graded upload of {lesson} yet. Run its download first.")
-    return students
+        raise Refusal(f"{who} has no graded upload of {which} that counts. `explain` shows why.")
+    if not found:
+        raise Refusal(f"Nobody has a graded upload of {which} yet. Run its download first.")
+    return found

@@ -1,54 +1,42 @@
 """`bandit-grade similar`: lists the hand-ins that share something improbable."""
 
 import argparse
+from itertools import chain
 
 from bandit_utils.guards.files import write_atomically
+from grading.assessment.similar.answers import MOST_CHARACTERS, parts_of
+from grading.assessment.similar.evidence import find_matches
+from grading.assessment.similar.report import Pair, csv_rows, page
+from grading.course import lessons_called
 from grading.errors import Refusal
-from grading.workspace import Workspace, add_out_option
+from grading.progress import Progress
+from grading.reports.summary import print_list
+from grading.reports.tables import write_csv
+from grading.term import term_in
+from grading.workspace import Workspace
 
 
-def add_parser(subparsers: argparse._SubParsersAction) -> None:
-    parser = subparsers.add_parser(
-        "similar",
-        help="list hand-ins that are improbably alike, and copies of the solutions",
-        description="Write similar.csv and similar.html in the output folder. A match is no "
-        "proof of copying. This changes no grade, and runs no student's code.",
-    )
-    parser.add_argument(
-        "--lesson", action="append", default=[], help="compare only this one; you can repeat it"
-    )
-    add_out_option(parser)
-    parser.set_defaults(handler=_similar)
-
-
-def _similar(args: argparse.Namespace) -> None:
-    from tqdm import tqdm  # Seconds of imports.
-
-    from bandit_utils.notebook.catalog import lesson_called
-    from grading.assessment.similar.answers import MOST_CHARACTERS, parts_of
-    from grading.assessment.similar.evidence import find_matches
-    from grading.assessment.similar.report import Pair, csv_rows, page
-    from grading.reports.summary import print_list
-    from grading.reports.tables import write_csv
-    from grading.term import term_in
+def similar(args: argparse.Namespace) -> None:
 
     with term_in(workspace := Workspace(args.out)) as folder:
-        named = {lesson_called(name, folder.lessons) for name in args.lesson}
-        print("Reading the hand-ins.", flush=True)
+        named = [lessons_called([word], folder.lessons) for word in args.lesson]
         term = folder.read_for_marking()
-        graded = {x.lesson for x in term.works if x.counting.sheet} & folder.lessons.keys()
-        if named - graded or not graded:
-            which = ", ".join(sorted(named - graded)) or "any lesson"
+        everything = Progress(term.works, "Reading the hand-ins", unit="hand-in")
+        graded = {x.lesson for x in everything if x.counting.sheet} & folder.lessons.keys()
+        # "projects" names several lessons, and some of those may have no hand-in.
+        lacking = [x for lessons in named if graded.isdisjoint(lessons) for x in lessons]
+        if lacking or not graded:
+            which = ", ".join(lacking) or "any lesson"
             raise Refusal(f"No hand-in for {which} has been graded. Use `bandit-grade run` first.")
         pairs, compared, long = [], {}, []
-        for lesson in tqdm(sorted(named or graded), "Comparing", unit="lesson", disable=None):
+        for lesson in sorted(graded.intersection(chain(*named)) or graded):
             works = [x for x in term.works if x.lesson == lesson and x.counting.sheet]
             sheets = [sheet for x in works if (sheet := x.counting.sheet)]
             parts = parts_of(folder.lessons[lesson], sheets)
             matches = find_matches(parts)
             pairs += [Pair.of(term, works, parts, match) for match in matches]
             compared[lesson], ours = len(works), sum(x.second is None for x in matches)
-            tqdm.write(
+            print(
                 f"{lesson}: hand-ins compared: {len(works)}, pairs listed: {len(matches) - ours}, "
                 f"like the solutions: {ours}"
             )

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from grading.assessment.similar.answers import Part
 from grading.marking.similar import incidence
+from grading.progress import Progress
 
 Array = NDArray[np.floating]
 Mask = NDArray[np.bool_]
@@ -77,7 +78,7 @@ def find_matches(parts: Sequence[Part]) -> list[Match]:
     """The strongest first. Two copies of the solutions are a pair only if they share more."""
     if not parts or not (n := len(parts[0].answers)):
         return []
-    ours = [_WithSolution(part) for part in parts]
+    ours = [_WithSolution(part) for part in Progress(parts, "Reading the answers", unit="part")]
     copiers = _is_ring([x.level for x in ours], [x.answered for x in ours])
     strengths = _strength(x.ratio(copiers) for x in ours)
     is_listed = strengths >= np.log2(n) + _SOLUTIONS_MARGIN
@@ -86,7 +87,8 @@ def find_matches(parts: Sequence[Part]) -> list[Match]:
         for i in np.flatnonzero(is_listed).tolist()
     ]
     explained = (is_listed & (x.level > 1) for x in ours)
-    found += _pairs([_WithEachOther(*each) for each in zip(parts, explained, strict=True)], n)
+    steps = zip(Progress(parts, "Comparing the answers", unit="part"), explained, strict=True)
+    found += _pairs([_WithEachOther(*each) for each in steps], n)
     return sorted(found, key=lambda match: -match.strength)
 
 

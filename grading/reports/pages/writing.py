@@ -9,6 +9,7 @@ import msgspec
 
 from bandit_utils.guards.files import write_atomically
 from grading.grades.term import Term
+from grading.progress import Progress
 from grading.reports.pages.page import feedback_page
 from grading.reports.pages.report import class_report
 from grading.workspace import Workspace
@@ -40,7 +41,7 @@ def write_pages(workspace: Workspace, term: Term) -> None:
         if pages[name] != earlier.get(name) or not path.exists():
             write_atomically(path, make(*shown))
 
-    for result in term.results.values():
+    for result in Progress(term.results.values(), "Writing the feedback", unit="page"):
         path = page_path(workspace, result.student, result.lesson)
         write(path, feedback_page, result, term.rules.show_mark_schemes)
     early, title = sorted(term.plans.keys() - term.lessons), term.rules.title
