@@ -32,7 +32,6 @@ dependencies:
       - furo>=2025.12,<2027
       - hatchling>=1.27,<2
       - jinja2>=3.1,<4
-      - jsonschema>=4.26,<5
       - landlock>=1.0.0.dev5,<2; sys_platform == 'linux'
       - markdown-it-py>=4.4,<5
       - msgpack>=1.2,<2

@@ -41,13 +41,7 @@ def add_parser(subparsers: argparse._SubParsersAction) -> None:
 def _demo(args: argparse.Namespace) -> int:
     from grading.course import lessons_by_name  # Seconds of imports.
     from grading.course.public import refuse_public
-    from grading.demo.students import (
-        made_up_class,
-        second_week,
-        third_week,
-        write_as_canvas,
-        write_project,
-    )
+    from grading.demo import students
     from grading.reports.pages.report import CAPSTONE
 
     known, folder = lessons_by_name(args.course), args.folder
@@ -59,12 +53,10 @@ def _demo(args: argparse.Namespace) -> int:
         raise Refusal(f"{folder} holds other files. Name a new folder for the demo.")
     first, second, third = (known[name] for name in LESSONS)
     contest = next(((x, CAPSTONE) for x in known.values() if CAPSTONE in x.part_ids), None)
-    weeks = (
-        made_up_class(first, contest),
-        second_week(first, second),
-        third_week(third),
-    )
-    write_as_canvas(dict(zip(LESSONS, weeks, strict=True)), folder, late=[(3, 104), (3, 105)])
+    week_1 = students.made_up_class(first, contest)
+    weeks = week_1, students.second_week(first, second), students.third_week(third)
+    late = [(3, 104), (3, 105)]
+    students.write_as_canvas(dict(zip(LESSONS, weeks, strict=True)), folder, late)
     course, out = _copy_course(args.course, folder / "course"), folder / "graded"
 
     def call(*words: object) -> int:
@@ -102,7 +94,7 @@ def _demo(args: argparse.Namespace) -> int:
         call("exam", folder / "exam", "--lesson", first.name, "--variants", 2, "--course", course)
     if project := next((x for x in known.values() if x.is_project), None):
         print("\nAt the end of the term, 101 hands in a project, which a person marks.")
-        write_project(project, folder / "projects" / "101")
+        students.write_project(project, folder / "projects" / "101")
         do("run", folder / "projects", "--lesson", project.name, "--course", course, *confinement)
     print(f"\nOpen report.html and a page of feedback/ in {out}. Then mark what is left:")
     print(" ", shlex.join(["bandit-grade", "mark", "--out", str(out)]))

@@ -1,7 +1,6 @@
 """The facts of a term without one person. Work that they did in a group passes to the group."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from grading.grades.results import GROUP
@@ -28,49 +27,44 @@ def without(term: Term, student: str) -> list[Fact]:
     contents = {(upload.content, upload.lesson) for upload in uploads.values()}
     words = {x for alias in person.aliases for x in (alias.id, alias.name, alias.login) if x}
     mention = re.compile("|".join(rf"(?<![^\W_]){re.escape(x)}(?![^\W_])" for x in words), re.I)
-
     ids = ids_of(term, student)
 
-    def kept(fact: Fact) -> Iterator[Fact]:
+    def kept(fact: Fact) -> Fact | None:
         match fact:
             case kinds.Upload():
-                yield from [uploads[fact.id]] if fact.id in uploads else []
-            case kinds.Download():
+                return uploads.get(fact.id)
+            case kinds.Download() if left := [id for id in fact.uploads if id in uploads]:
                 name = "download" if mention.search(fact.name) else fact.name
-                if left := [id for id in fact.uploads if id in uploads]:
-                    yield replace(fact, name=name, uploads=left)
-            case kinds.Judged():
-                yield from [fact] if (fact.content, fact.lesson) in contents else []
-            case kinds.Marked():
-                yield from [fact] if fact.upload in uploads else []
+                return replace(fact, name=name, uploads=left)
+            case kinds.Judged() if (fact.content, fact.lesson) in contents:
+                return fact
+            case kinds.Marked() if fact.upload in uploads:
+                return fact
             case kinds.Export():
                 rows = (
                     replace(x, people=[y for y in x.people if y.key not in keys])
                     for x in fact.entries
                 )
-                yield replace(fact, entries=[row for row in rows if row.people])
-            case kinds.Accepted() if fact.key in keys and fact.lesson in heirs:
-                yield replace(fact, key=heirs[fact.lesson].key)
-            case kinds.Accepted() | kinds.Sent():
-                yield from [fact] if fact.key not in keys else []
-            case kinds.Identified() | kinds.Grouped():
-                if others := [key for key in fact.keys if key not in keys]:
-                    yield replace(fact, keys=others)
+                return replace(fact, entries=[row for row in rows if row.people])
+            case kinds.Accepted() | kinds.Sent() if fact.key not in keys:
+                return fact
+            case kinds.Accepted() if fact.lesson in heirs:
+                return replace(fact, key=heirs[fact.lesson].key)
+            case kinds.Identified() | kinds.Grouped() if not keys.issuperset(fact.keys):
+                return replace(fact, keys=[key for key in fact.keys if key not in keys])
             case kinds.Logged() if fact.student not in ids:
-                yield (
-                    replace(fact, cause="the group's work") if mention.search(fact.cause) else fact
-                )
+                cause = "the group's work" if mention.search(fact.cause) else fact.cause
+                return replace(fact, cause=cause)
+        return None
 
-    facts = [each for fact in term.facts.all for each in kept(fact)]
+    facts = [each for fact in term.facts.all if (each := kept(fact))]
     # With one id free again, a namesake's id or a join by name could change. Each stays as it is.
     after = Term(Facts(facts), term.rules, term.plans).people.student
-    moved = sorted(
-        {term.people.student[key] for key, id in after.items() if term.people.student[key] != id}
-    )
+    before = term.people.student
+    moved = sorted({before[key] for key, id in after.items() if before[key] != id})
     for seq, id in enumerate(moved, term.facts.all[-1].seq + 1):
-        facts.append(
-            kinds.Identified(id, [x.key for x in term.people.everyone[id].aliases], seq=seq)
-        )
+        own = [alias.key for alias in term.people.everyone[id].aliases]
+        facts.append(kinds.Identified(id, own, seq=seq))
     return facts
 
 

@@ -71,10 +71,8 @@ class Timing:
             yield "Whether the work was late", None
         elif days and due and (handed_in := self.handed_in):
             when = f"{handed_in.astimezone(due.tzinfo):%Y-%m-%d %H:%M}"
-            yield (
-                f"Handed in {when}, {days} day{'s' * (days > 1)} late",
-                -rule.share(days) * maximum,
-            )
+            words = f"Handed in {when}, {days} {'days' if days > 1 else 'day'} late"
+            yield words, -rule.share(days) * maximum
 
     def days_late(self, rule: LateRule) -> int | None:
         """None if the late rule needs to know, and we cannot tell."""

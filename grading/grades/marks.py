@@ -91,9 +91,7 @@ def scores_of(sheet: AnswerSheet, markings: Mapping[str, Marking]) -> dict[str, 
     scores = dict(sheet.scores)
     for marking in markings.values():
         for cell, given in marking.mark.scores.items():
-            if (
-                sheet.points[cell]
-                and (score := scores[cell] if given is None else given) is not None
-            ):
+            score = scores[cell] if given is None else given
+            if sheet.points[cell] and score is not None:
                 scores[cell] = score + marking.extra_credit.get(cell, 0)
     return scores

@@ -108,15 +108,10 @@ class LessonResult:
     @property
     def figures(self) -> dict[str, float | None]:
         """What the log of changes keeps of it."""
-        figures = (
-            self.auto_score,
-            self.manual_score,
-            None if self.excused else self.total,
-            self.maximum,
-        )
-        return (
-            dict(zip(FIGURES, figures, strict=True)) if self.exercises or self.written else NO_GRADE
-        )
+        if not (self.exercises or self.written):
+            return NO_GRADE
+        figures = self.auto_score, self.manual_score, None if self.excused else self.total
+        return dict(zip(FIGURES, (*figures, self.maximum), strict=True))
 
 
 def lesson_result(
@@ -126,7 +121,7 @@ def lesson_result(
     sheet, unreadable = scored.sheet, work.choice.unreadable
     statuses = {reason.status for reason in reasons}
     problem = [unreadable.problem] if unreadable else []
-    together = ["the work of the group"] * (len(work.team) > 1)
+    together = ["the work of the group"] if len(work.team) > 1 else []
     remarks = [*problem, *together, *(sheet.notes if sheet else ())]
     shown = scored.upload or unreadable
     notes = [*problem, *(shown.notes if shown else ()), *(x.text for x in reasons), *remarks]
@@ -136,10 +131,8 @@ def lesson_result(
         exercises = [_exercise(x, scores, points, markings[x.id]) for x in sheet.answers]
         written = [_written(x, scores[x.id], points[x.id], markings[x.id]) for x in sheet.written]
     plan = work.plan or Plan({}, {})
-    auto_max, manual_max = (
-        sum(x.max_score for x in exercises),
-        sum(x.max_score for x in written),
-    )
+    auto_max = sum(x.max_score for x in exercises)
+    manual_max = sum(x.max_score for x in written)
     if not sheet:
         manual_max = sum(plan.points.get(part, 0) for part in plan.questions)
         auto_max = sum(plan.points.values()) - manual_max

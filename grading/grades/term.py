@@ -129,10 +129,8 @@ class Term:
         return self._work_of(self.team(student, lesson), lesson)
 
     def timing(self, student: str, lesson: str) -> Timing:
-        listings, own = (
-            self._listings.get((student, lesson), []),
-            self.adjustments.get((student, lesson), ()),
-        )
+        listings = self._listings.get((student, lesson), [])
+        own = self.adjustments.get((student, lesson), ())
         if student not in self.students:  # A Moodle group has no row. Its members' have its time.
             rows = (self._listings.get((x, lesson), []) for x in self.team(student, lesson))
             listings = [
@@ -225,10 +223,10 @@ class Term:
 
     def _is_outdated(self, work: Work) -> bool:
         """A file of no known lesson is listed until the student hands in something readable."""
+        if work.lesson:
+            return False
         readable = (u.seq for x in work.team for u, _ in self._arrivals.get(x, ()) if u.content)
-        return not work.lesson and max(u.seq for u in work.uploads.values()) < max(
-            readable, default=0
-        )
+        return max(u.seq for u in work.uploads.values()) < max(readable, default=0)
 
     def _result(self, student: str, lesson: str) -> LessonResult:
         name, timing = self.people.everyone[student].name, self.timing(student, lesson)

@@ -137,11 +137,8 @@ class Work:
     def held(self) -> list[Held]:
         """What waits for `accept`, the latest last."""
         upload, is_same = self.latest.upload, self.latest.grades_as(self.counting)
-        if (
-            not upload
-            or is_same
-            or (self.accepted and self.accepted.declined == self.latest.version)
-        ):
+        is_declined = self.accepted and self.accepted.declined == self.latest.version
+        if not upload or is_same or is_declined:
             return self.choice.held
         what = "a regrade" if upload == self.counting.upload else "it"
         return [Held(upload, f"{what} would change a grade that was exported"), *self.choice.held]

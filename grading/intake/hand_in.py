@@ -1,8 +1,6 @@
 """What a student handed in for one lesson, as intake has stored it: one notebook file."""
 
 import base64
-import hashlib
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -40,13 +38,6 @@ class HandIn:
         sizes = {name: len(data) for name, data in stored.items()}
         files = used_files(cells, sizes, stored.__getitem__)
         return cls(cells, files, beside.get("documents", []), handed_out_keys(beside))
-
-
-def work_digest(notebook: Mapping[str, Any]) -> str:
-    """To run a notebook and save it again makes no other work of it."""
-    cells = [(cell.kind, cell.source, cell.attachments) for cell in cells_of(notebook)]
-    beside = [notebook["metadata"].get(METADATA_KEY, {}).get(x) for x in ("files", "documents")]
-    return hashlib.sha256(json.dumps([cells, beside]).encode()).hexdigest()
 
 
 def is_document(name: str) -> bool:

@@ -106,7 +106,7 @@ def _kept(cell: Cell, number: int) -> dict[str, Any]:
             {"output_type": "display_data", "data": {"image/png": text}, "metadata": {}}
             for text in pictures.values()
         ]
-        return kept | {"outputs": shown + [passed] * bool(lines), "execution_count": None}
+        return kept | {"outputs": [*shown, passed] if lines else shown, "execution_count": None}
 
     def attach(picture: re.Match[str]) -> str:
         pictures[name := f"pasted-{len(pictures) + 1}"] = picture[1]

@@ -11,9 +11,8 @@ from typing import Any
 
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.notebook.cells import cells_of
-from bandit_utils.notebook.revisions import key_of
 from grading.course import Lesson
-from grading.intake.hand_in import HandIn, work_digest
+from grading.intake.contents import Contents
 from grading.intake.submissions import Intake, Submission
 from grading.progress import Progress
 from grading.records.dates import find_moment
@@ -52,10 +51,8 @@ def add_download(store: Store, download: Download, uploads: Sequence[Upload]) ->
 
     with store.alone():
         facts = store.read()
-        known, last = (
-            {identity(x): x.id for x in facts.uploads.values()},
-            max(facts.uploads, default=0),
-        )
+        known = {identity(x): x.id for x in facts.uploads.values()}
+        last = max(facts.uploads, default=0)
         for upload in uploads:
             if identity(upload) not in known:
                 known[identity(upload)] = last = last + 1
@@ -71,26 +68,24 @@ def with_notebook(
     upload: Upload, notebook: Mapping[str, Any], lesson: Lesson, workspace: Workspace
 ) -> Upload:
     """Put the notebook into uploads/, and fill in what the upload says about it."""
-    text, cells = json.dumps(notebook), cells_of(notebook)
-    content = hashlib.sha256(text.encode()).hexdigest()
+    contents = Contents.of(notebook, cells_of(notebook), lesson)
+    return _stored(upload, json.dumps(notebook).encode(), contents, lesson, workspace)
+
+
+def _stored(
+    upload: Upload, text: bytes, contents: Contents, lesson: Lesson, workspace: Workspace
+) -> Upload:
+    content = hashlib.sha256(text).hexdigest()
     if not workspace.upload(content).exists():
         write_atomically(workspace.upload(content), text)
-    missing = lesson.missing_from(cells)
     return replace(
         upload,
         content=content,
-        work=work_digest(notebook),
-        answered=lesson.answered_in(cells),
+        work=contents.work,
+        answered=contents.answered,
         covers=lesson.part_ids,
-        lacks=[part for part in missing if not _was_handed_out(part, lesson, HandIn.of(notebook))],
+        lacks=contents.lacks,
     )
-
-
-def _was_handed_out(part: str, lesson: Lesson, work: HandIn) -> bool:
-    """Then the student has deleted its cells, and their revision is not at fault."""
-    texts = [test.visible_source for x in lesson.exercises if x.id == part for test in x.tests]
-    texts += [lesson.cells[i - 1].source for i, x in enumerate(lesson.cells) if x.grade_id == part]
-    return not work.handed_out.isdisjoint(map(key_of, texts))
 
 
 def new_tag() -> str:
@@ -117,6 +112,7 @@ def _upload(
         teammates=[owner.alias for owner in chosen.teammates],
         passed_over=each is not chosen and not (each.owner.upload or each.is_later),
     )
-    if each.text and each.lesson:
-        return with_notebook(upload, each.notebook(), lessons[each.lesson], workspace)
+    if each.text and each.contents and each.lesson:
+        text, lesson = each.text.read_bytes(), lessons[each.lesson]
+        return _stored(upload, text, each.contents, lesson, workspace)
     return upload

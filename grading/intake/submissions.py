@@ -14,10 +14,11 @@ from bandit_utils.notebook import side_files
 from bandit_utils.notebook.cells import cells_of
 from bandit_utils.notebook.recognition import Recogniser
 from grading.course import Lesson
+from grading.intake.contents import Contents
 from grading.intake.drives import refuse_nameless, teams_owners
 from grading.intake.files import File, walk
 from grading.intake.gradescope import METADATA, is_the_exports, submitters
-from grading.intake.hand_in import is_document, with_side_files, work_digest
+from grading.intake.hand_in import is_document, with_side_files
 from grading.intake.limits import Refused
 from grading.intake.notebooks import Notebook, read_notebook
 from grading.intake.owners import owners
@@ -50,6 +51,7 @@ class Submission:
     problem: str = ""
     notes: tuple[str, ...] = ()
     text: Path | None = None
+    contents: Contents | None = None
     is_late: bool | None = None
     timestamp: str = ""
     questions: tuple[str, ...] = ()
@@ -80,15 +82,19 @@ class Intake:
 
 @dataclass(frozen=True)
 class _File:
-    """`text` is where a notebook is kept, and `content` any other file that one might use."""
+    """`text` is where a notebook is kept, and `side_file` any other file that one might use."""
 
     file: File
     lesson: str | None = None
     problem: str = ""
     text: Path | None = None
-    answered: int = 0
+    contents: Contents | None = None
     owner: Owner = Owner("")
-    content: Path | None = None
+    side_file: Path | None = None
+
+    @property
+    def answered(self) -> int:
+        return self.contents.answered if self.contents else 0
 
     @property
     def file_name(self) -> str:
@@ -149,9 +155,9 @@ def collect(
     owner_of = {x: named_one for x in tree if (named_one := named.get(x[:1]) or named.get(x[:2]))}
     rest = {parts: lesson for parts, lesson in tree.items() if parts not in owner_of}
     receipts = (
-        u.content.read_bytes()
+        u.side_file.read_bytes()
         for u in uploads
-        if u.content and blackboard.is_receipt(u.file.parts[-1])
+        if u.side_file and blackboard.is_receipt(u.file.parts[-1])
     )
     students = {*students, *map(blackboard.username_in, receipts)}
     owner_of |= teams_owners(rest, known, wanted) or ilias.flag_late(owners(rest, known, students))
@@ -159,11 +165,8 @@ def collect(
     by_student = defaultdict(list)
     for upload in uploads:
         if owner := owner_of.get(upload.file.parts):
-            who = owner.team or (
-                owner.student,
-                owner.name * (owner.system == "Moodle"),
-                owner.email,
-            )
+            name = owner.name if owner.system == "Moodle" else ""
+            who = owner.team or (owner.student, name, owner.email)
             by_student[who].append(replace(upload, owner=owner))
         else:
             ignored.append(Ignored(upload.file.path, "it is in no student's folder"))
@@ -206,13 +209,13 @@ def _examine(
         data = read()
         notebook = read_notebook(data)
     except Refused as refusal:
-        content = _keep(data, work) if len(data) <= side_files.MOST_BYTES else None
+        kept = _keep(data, work) if len(data) <= side_files.MOST_BYTES else None
         remains = _MAY_BE_NOTEBOOK.fullmatch(file.parts[-1]) and recogniser.by_remains(data)
-        return [_File(file, remains or named, refusal.summary, content=content)]
+        return [_File(file, remains or named, refusal.summary, side_file=kept)]
     if not (held := recogniser.all_in(cells := cells_of(notebook))):
         return [_File(file, named, "the notebook is none of this course's lessons")]
     text = _keep(json.dumps(notebook).encode(), work)
-    return [_File(file, lesson, "", text, known[lesson].answered_in(cells)) for lesson in held]
+    return [_File(file, x, "", text, Contents.of(notebook, cells, known[x])) for x in held]
 
 
 def _keep(data: bytes, work: Path) -> Path:
@@ -232,9 +235,10 @@ def _with_side_files(
         for upload in sorted(uploads, key=lambda upload: upload.version)
         if upload.place[: len(folder)] == folder
     }
-    contents = {name: upload.content for name, upload in beside.items() if upload.content}
-    sizes = {name: path.stat().st_size for name, path in contents.items()}
-    files = side_files.used_files(cells_of(notebook), sizes, lambda n: contents[n].read_bytes())
+    paths = {name: upload.side_file for name, upload in beside.items() if upload.side_file}
+    sizes = {name: path.stat().st_size for name, path in paths.items()}
+    cells = cells_of(notebook) if paths else []  # Most students hand in no other file.
+    files = side_files.used_files(cells, sizes, lambda name: paths[name].read_bytes())
     used = {beside[name].file.path for name in files}
     documents = {
         upload.file_name
@@ -285,13 +289,16 @@ def _submission(
     """One of a student's `uploads`, with the others that it uses. Those are added to `used`."""
     owner, name = upload.owner, upload.file_name
     notes = [*owner.notes, "late"] if owner.is_late else [*owner.notes]
-    questions, text = [], None
-    if upload.text and lesson:
-        notebook, paths = _with_side_files(upload, json.loads(upload.text.read_bytes()), uploads)
-        text = _keep(json.dumps(notebook).encode(), work)
+    questions, text, contents = [], upload.text, upload.contents
+    if text and contents and lesson:
+        notebook, paths = _with_side_files(upload, alone := json.loads(text.read_bytes()), uploads)
+        if notebook != alone:
+            text = _keep(json.dumps(notebook).encode(), work)
+            contents = Contents.of(notebook, cells_of(notebook), known[lesson])
         used |= paths
-        notes += [f"handed in as {name}"] * (name != f"{lesson}.ipynb")
-        if missing := known[lesson].missing_from(cells_of(notebook)):
+        if name != f"{lesson}.ipynb":
+            notes.append(f"handed in as {name}")
+        if missing := contents.missing:
             questions.append(f"has no {', '.join(missing):.200}, so it may be an older revision")
     problem = upload.problem and f"{name}: {upload.problem}"
     timestamp = owner.time or _timestamp(upload, uploads)
@@ -302,6 +309,7 @@ def _submission(
         problem,
         tuple(notes),
         text,
+        contents,
         owner.is_late,
         timestamp,
         tuple(questions),
@@ -313,7 +321,8 @@ def _timestamp(upload: _File, uploads: Sequence[_File]) -> str:
     folder = upload.file.parts[:-1]
     if upload.owner.system != "folder" or any(part.lower().endswith(".zip") for part in folder):
         return ""
-    found = (u.content for u in uploads if u.content and u.file.parts == (*folder, "timestamp.txt"))
+    place = (*folder, "timestamp.txt")
+    found = (u.side_file for u in uploads if u.side_file and u.file.parts == place)
     return next((path.read_text(errors="replace")[:100].strip() for path in found), "")
 
 
@@ -330,8 +339,8 @@ def _choose(
         kept.append(replace(rival, is_later=bool(other.problem) and other.version > best.version))
         if other.problem:
             broken.append(f"{other.file_name} was left out: {other.problem}")
-        elif other.answered:
-            different += work_digest(rival.notebook()) != work_digest(chosen.notebook())
+        elif other.answered and rival.contents and chosen.contents:
+            different += rival.contents.work != chosen.contents.work
     note = f"{different + 1} different notebooks, of which {best.file.path} was chosen"
     choice = [note] if different else []
     return replace(

@@ -54,26 +54,16 @@ class StatusFile(Roster):
 
     @classmethod
     def read(cls, sheet: Spreadsheet) -> Self | None:
+        members = []
         if found := table(sheet, "update", "usr_id", "mark"):
-            members = [
-                Member.of(
-                    row,
-                    "ILIAS",
-                    x["usr_id"],
-                    joined(x, "firstname", "lastname"),
-                    login=joined(x, "login"),
-                )
-                for row, x in found[1]
-                if x["usr_id"]
-            ]
+            for row, cells in (each for each in found[1] if each[1]["usr_id"]):
+                name, login = joined(cells, "firstname", "lastname"), joined(cells, "login")
+                members.append(Member.of(row, "ILIAS", cells["usr_id"], name, login=login))
         elif found := table(sheet, "update", "team_id", "logins", "mark"):
-            members = [
-                Member(
-                    x["team_id"], x["logins"], row, Entry([Alias(plain_student(y)) for y in logins])
-                )
-                for row, x in found[1]
-                if (logins := x["logins"].replace(",", " ").split())
-            ]
+            for row, cells in found[1]:
+                if logins := cells["logins"].replace(",", " ").split():
+                    entry = Entry([Alias(plain_student(login)) for login in logins])
+                    members.append(Member(cells["team_id"], cells["logins"], row, entry))
         return cls(sheet, found[0], members) if found else None
 
     def column(self, lessons: Sequence[str], course: Collection[str], named: int | None) -> Column:
@@ -92,12 +82,10 @@ class StatusFile(Roster):
         """ILIAS 9 refuses a zip without its own folders, and gives a team's files to all in it."""
         files = {"status.csv": self.sheet.to_bytes()}
         if "team_id" in self.titles:
-            folders = (
-                f"multi_feedback/Team_{words(x.member.id)}/{_folder(x.upload.owner)}" for x in pages
-            )
-            return files | {
-                f"{to}/{x.name}": x.shared for to, x in zip(folders, pages, strict=True)
-            }
+            for page in pages:
+                team, person = words(page.member.id), _folder(page.upload.owner)
+                files[f"multi_feedback/Team_{team}/{person}/{page.name}"] = page.shared
+            return files
         empty = {f"multi_feedback/{_folder(x.entry.people[0])}/": b"" for x in self.members[:1]}
         return files | (self.feedback_files(pages) or empty)
 

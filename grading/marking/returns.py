@@ -13,10 +13,10 @@ from grading.marking.edits import Edit, as_fact
 from grading.marking.items import Item, item_called, items_in
 from grading.progress import Progress
 from grading.records.facts import Mark, Marked
+from grading.records.spreadsheet import read_limited
 from grading.term import TermFolder
 
 FORMAT = "bandit-marks-1"
-LARGEST_BYTES = 50 * 10**6
 
 
 def take_in(folder: TermFolder, paths: Sequence[Path]) -> tuple[Counter[str], list[str]]:
@@ -61,10 +61,8 @@ def disputes(term: Term) -> list[str]:
 
 def _read(path: Path) -> list[Edit]:
     advice = 'It must be the file that "Download my marks" saves. Nothing was taken in.'
-    if path.stat().st_size > LARGEST_BYTES:
-        raise Refusal(f"{path} is over the limit of {LARGEST_BYTES // 10**6} MB. {advice}")
     try:
-        match json.loads(path.read_bytes()):
+        match json.loads(read_limited(path)):
             case {"format": format, "marks": list(marks)} if format == FORMAT:
                 return [Edit.parse(mark) for mark in marks]
     except (ValueError, RecursionError):
@@ -77,15 +75,13 @@ def _read(path: Path) -> list[Edit]:
 def _returned(item: Item, edit: Edit, source: str) -> Marked:
     """It replaces its marker's earlier marks, and those that the pack showed. Others are rivals."""
     if edit.work != item.work:
-        other = Marked(
-            edit.id, item.of.counting.version.upload, item.part.id, "", edit.mark, {}, {}
-        )
-        return replace(other, replaces=edit.replaces, source=source)
+        upload, part = item.of.counting.version.upload, item.part.id
+        return Marked(edit.id, upload, part, "", edit.mark, {}, {}, {}, edit.replaces, source)
     marks = item.of.marks_for(item.part.id)
     states = (marking_of(item.part, item.sheet, marks[:n]) for n in range(len(marks), -1, -1))
     packed = (x.open_ids for x in states if replace(item, marking=x).version == edit.base)
     try:
-        fact = as_fact(item, edit)
+        fact = as_fact(item, edit.id, edit.mark)
     except Refusal as refusal:
         raise Refusal(f"{source}, answer {item.label}: {refusal} Nothing was taken in.") from None
     return replace(fact, replaces=[*next(packed, ()), *edit.replaces], source=source)

@@ -7,7 +7,6 @@ import signal
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from tornado import httpserver, netutil, web
@@ -20,6 +19,7 @@ from grading.marking.edits import Edit, as_fact
 from grading.marking.items import Item, item_called, items_in
 from grading.marking.page import marking_page
 from grading.records.facts import digest
+from grading.records.names import with_id
 from grading.term import TermFolder
 
 _LARGEST_REQUEST = 10**6
@@ -48,10 +48,11 @@ class Api:
 
     def names(self, _: Any) -> Any:
         term = self._term
-        names = {
-            x: f"{own.name} ({x})" if own.name else x for x, own in term.people.everyone.items()
-        }
-        return {work.tag: "; ".join(names[x] for x in work.team) for work in term.works}
+
+        def named(id: str) -> str:
+            return with_id(term.people.everyone[id].name, id)
+
+        return {x.tag: "; ".join(map(named, x.team)) for x in term.works}
 
     def save(self, data: Any) -> Any:
         """A mark is saved only if its marker has seen the item as it is now."""
@@ -60,15 +61,12 @@ class Api:
             item = self._item(edit.item)
             is_new = all(fact.id != edit.id for fact in item.of.marks)
             if stands := item.version == edit.base:
-                self.folder.store.add(
-                    as_fact(item, edit if is_new else replace(edit, id=secrets.token_hex(16)))
-                )
+                id = edit.id if is_new else secrets.token_hex(16)
+                self.folder.store.add(as_fact(item, id, edit.mark))
                 item = self._item(edit.item)
-        is_same = (item.work, item.marking.mark) == (
-            edit.work,
-            edit.mark,
-        ) and item.state != "changed"
-        return {"stands": stands or is_same, "item": views.item_view(item)}
+        is_same = item.work == edit.work and item.marking.mark == edit.mark
+        stands = stands or (is_same and item.state != "changed")
+        return {"stands": stands, "item": views.item_view(item)}
 
     @property
     def _term(self) -> Term:

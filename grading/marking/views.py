@@ -55,9 +55,8 @@ def question_view(items: Sequence[Item], lessons: Mapping[str, Lesson]) -> View:
         return view
     view["prompt"] = prose(bare_question(written[0].question))
     lesson = lessons.get(items[0].of.lesson)
-    for cell in (
-        read_cells(lesson.path) if lesson else ()
-    ):  # With the points that it was written for.
+    # The notebook as written has the points that the mark scheme was written for.
+    for cell in read_cells(lesson.path) if lesson else ():
         if cell.grade_id == written[0].id and cell.points:
             scheme = read_scheme(cell.source, cell.points)
             points = [{"text": x, "html": prose(x), "worth": worth} for x, worth in scheme.points]

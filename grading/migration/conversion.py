@@ -215,10 +215,8 @@ class _Conversion:
             shared = (
                 self.versions[x, lesson] for x in term.team(*key) if (x, lesson) in self.versions
             )
-            version, standing = (
-                self.versions.get(key) or next(shared, Version()),
-                self.standings.get(key),
-            )
+            version = self.versions.get(key) or next(shared, Version())
+            standing = self.standings.get(key)
             grade = standing.logged if standing and standing.logged else term.result(*key).figures
             self.add(kinds.Logged(now(), student, lesson, grade, version, ""))
             # Format 1 kept no note of which grades `lms` had written, only its files.

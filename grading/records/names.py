@@ -17,6 +17,11 @@ def lesson_named_by(parts: Sequence[str], lessons: Collection[str]) -> str | Non
     return next(named, None)
 
 
+def with_id(name: str, id: str) -> str:
+    """Such as "Ada Lovelace (1021)", or only the id if no name is known."""
+    return f"{name} ({id})" if name else id
+
+
 def printable(text: str) -> str:
     """A file's name or a cell of a CSV could hold a terminal's control codes."""
     return "".join(character if character.isprintable() else "?" for character in text)

@@ -16,10 +16,8 @@ def new_changes(term: Term) -> Iterator[tuple[Scores, Logged]]:
     for key in sorted({*last, *term.results, *totals}):
         before, (grade, version) = last.get(key), _today(term, key)
         if grade != (old := before.grade if before else NO_GRADE):
-            yield (
-                old,
-                Logged(now(), *key, grade, version, _cause(term, key, before, grade, version)),
-            )
+            cause = _cause(term, key, before, grade, version)
+            yield old, Logged(now(), *key, grade, version, cause)
 
 
 def in_words(before: Scores, change: Logged) -> str:
@@ -34,13 +32,8 @@ def shown(value: float | None) -> str:
 
 def change_rows(log: list[Logged]) -> Iterator[Row]:
     """A line without a cause is where the log stood when the folder was migrated."""
-    yield [
-        "time",
-        "student",
-        "lesson",
-        *(f"{x}_{t}" for x in FIGURES for t in ("before", "after")),
-        "cause",
-    ]
+    figures = (f"{part}_{when}" for part in FIGURES for when in ("before", "after"))
+    yield ["time", "student", "lesson", *figures, "cause"]
     last: dict[Key, Scores] = {}
     for each in log:
         before = last.get(key := (each.student, each.lesson), NO_GRADE)

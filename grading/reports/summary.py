@@ -55,10 +55,8 @@ def questions(workspace: Workspace, term: Term) -> list[str]:
             lines.append(f"{key[0]} has points in adjustments.csv, but no {key[1]}")
     for student, pairs in term.doubts.items():
         if others := [earlier for later, earlier in pairs if later == student]:
-            name, settle = (
-                term.people.everyone[student].name,
-                command(workspace, "identify", student, others[0]),
-            )
+            name = term.people.everyone[student].name
+            settle = command(workspace, "identify", student, others[0])
             advice = f"Say which: {settle} (or {student} again, if nobody else)"
             lines.append(f"{student} ({name}) may be {' or '.join(others[:3])}. {advice}")
     for upload in term.deliveries[-1].uploads if term.deliveries else ():

@@ -53,25 +53,13 @@ def upload_rows(term: Term) -> Iterator[Row]:
     for student, lesson, id in owned:
         upload, work = term.facts.uploads[id], term.work(student, lesson)
         why = next((held.why for held in work.held if held.upload is upload), "")
-        states = {
-            "counts": upload is work.counting.upload,
-            "held": why,
-            "unreadable": upload.problem,
-        }
-        state = next((name for name, holds in states.items() if holds), "replaced")
+        if upload is work.counting.upload:
+            state = "counts"
+        else:
+            state = "held" if why else "unreadable" if upload.problem else "replaced"
         score = work.today(upload).auto_score if why else None
-        place = upload.content and f"uploads/{upload.content}.ipynb"
-        yield [
-            id,
-            student,
-            lesson,
-            state,
-            why or upload.problem,
-            score,
-            names[id],
-            upload.origin,
-            place,
-        ]
+        source = [names[id], upload.origin, upload.content and f"uploads/{upload.content}.ipynb"]
+        yield [id, student, lesson, state, why or upload.problem, score, *source]
 
 
 def write_csv(path: Path, rows: Iterable[Row]) -> None:

@@ -52,7 +52,8 @@ def explain(term, capsys):
     def said(student="ada", *options, status=0):
         capsys.readouterr()
         assert term.do("explain", "--student", student, *options) == status
-        return "".join(capsys.readouterr())
+        out, err = capsys.readouterr()
+        return out + re.sub(r".*, after [\d:]+\n", "", err)  # Without the lines of progress.
 
     return said
 

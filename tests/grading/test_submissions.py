@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 
 import pytest
 from hypothesis import given, settings
@@ -56,7 +57,8 @@ def test_a_small_class(room):
         "%time z = 1",
     ],
 )
-def test_a_right_answer_that_is_noisy_or_slow_has_full_marks(room, line, capfd):
+def test_a_right_answer_that_is_noisy_or_slow_has_full_marks(room, line, capfd, monkeypatch):
+    monkeypatch.setattr("grading.progress.QUIET_SECONDS", math.inf)
     double = f"def double(x):\n    {line}\n    return 2 * x\n\nFalse"
     assert graded(room, room.solved(double)) == FULL
     assert Workspace(room.out).autograded("ada", LESSON).stat().st_size < 10_000

@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -35,31 +35,6 @@ _CLEAR_RATIO = 0.05  # By which a number must change.
 _CLEAR_SHIFT = 0.2  # In the share of runs that choose an arm. By chance it is about 0.02.
 
 
-class Sample(Protocol):
-    @property
-    def question(self) -> str: ...
-
-    @property
-    def given(self) -> str: ...
-
-    @property
-    def expected(self) -> str:
-        """What a right answer gives. Empty if that is not known, or if right answers differ."""
-
-    def is_right(self, result: Any) -> bool: ...
-
-    def run(self, answer: Any) -> Any:
-        """What the answer does with the input. It raises a `CourseError` if it crashes."""
-
-    def shown(self, result: Any) -> str: ...
-
-    def differ(self, result: Any, other: Any) -> bool:
-        """Whether two results are clearly different."""
-
-    def is_plain(self, result: Any) -> bool:
-        """Whether the result can be reasoned about: it is no error, None or NaN."""
-
-
 @dataclass(frozen=True)
 class Call:
     """One call of a function, or one series of calls to a class."""
@@ -78,22 +53,26 @@ class Call:
 
     @property
     def expected(self) -> str:
+        """What a right answer gives. Empty if that is not known, or if right answers differ."""
         return "" if (right := self.layer.expected[self.index]) is None else show(right)
 
     def is_right(self, result: Any) -> bool:
         return self.layer.same(result, self.layer.expected[self.index])
 
     def run(self, answer: Any) -> Any:
+        """What the answer does with the input. It raises a `CourseError` if it crashes."""
         return result_of(self.layer, self.layer.calls[self.index], answer)
 
     def shown(self, result: Any) -> str:
         return show(result)
 
     def differ(self, result: Any, other: Any) -> bool:
+        """Whether two results are clearly different."""
         roughly = replace(self.layer, tolerance=(_CLEAR_RATIO, 1e-12))
         return self.shown(result) != self.shown(other) and not roughly.same(other, result)
 
     def is_plain(self, result: Any) -> bool:
+        """Whether the result can be reasoned about: it is no error, None or NaN."""
         if isinstance(result, tuple):
             return all(map(self.is_plain, result))
         if (numbers := as_numeric(result)) is not None:
@@ -166,6 +145,9 @@ class Games(History):
 
     def differ(self, result: Any, other: Any) -> bool:
         return bool(np.abs(result - other).sum() / 2 > _CLEAR_SHIFT)
+
+
+Sample = Call | History  # Both have the same methods.
 
 
 def _by_action(texts: list[str]) -> list[str]:

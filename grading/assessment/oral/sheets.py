@@ -87,19 +87,15 @@ def _tried(
     return found, "" if found else _NO_CODE
 
 
-def folder_of(workspace: Workspace, lesson: str) -> Path:
-    return workspace.out / "oral" / lesson
-
-
 def write_sheet(workspace: Workspace, student: str, sheet: Sheet) -> Path:
-    path = folder_of(workspace, sheet.lesson) / f"{student}.html"
+    path = workspace.out / "oral" / sheet.lesson / f"{student}.html"
     write_atomically(path, page(f"Oral on {sheet.lesson}: {sheet.student}", [sheet]))
     return path
 
 
 def write_class(workspace: Workspace, lesson: str, sheets: dict[str, Sheet]) -> Path:
     """All the sheets in one file, to print at once. Older sheets of anyone else are deleted."""
-    for old in folder_of(workspace, lesson).glob("*.html"):
+    for old in (workspace.out / "oral" / lesson).glob("*.html"):
         if old.stem not in sheets:
             old.unlink()
     path = workspace.out / f"oral-{lesson}.html"

@@ -10,6 +10,7 @@ from grading.assessment.similar.evidence import Match
 from grading.assessment.similar.fragments import placed_fragments
 from grading.grades.term import Term
 from grading.grades.work import Work
+from grading.records.names import with_id
 from grading.reports.pages.rendering import render
 from grading.reports.tables import Row
 
@@ -26,7 +27,7 @@ class Side:
     notebook: str = ""
 
     def __str__(self) -> str:
-        return " + ".join(f"{name} ({id})" if name else id for id, name in self.people.items())
+        return " + ".join(with_id(name, id) for id, name in self.people.items())
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from grading.grades.results import LessonResult
+from grading.records.names import with_id
 
 CAPSTONE = "capstone"
 _MOST_BARS = 12
@@ -97,7 +98,7 @@ class LessonSummary:
         self.statuses[result.status] += 1
         if result.exercises:
             self.total.add(result.auto_score, result.auto_max)
-        who = f"{result.name} ({result.student})" if result.name else result.student
+        who = with_id(result.name, result.student)
         for exercise in result.exercises:
             tally = self.exercises[exercise.id]
             tally.add(exercise.score, exercise.max_score)
