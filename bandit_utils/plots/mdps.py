@@ -11,7 +11,16 @@ from bandit_utils.mdps.lifetimes import Lifetimes
 from bandit_utils.mdps.model import MDP, START
 from bandit_utils.mdps.river import LEFT, RIGHT
 from bandit_utils.plots.curves import BANDS, draw_bands, require_results
-from bandit_utils.plots.style import BLACK, GREY, INDIGO, RED, caption, legend_beside, new_axes
+from bandit_utils.plots.style import (
+    BLACK,
+    GREY,
+    INDIGO,
+    RED,
+    caption,
+    legend_beside,
+    log_colour_bar,
+    new_axes,
+)
 
 _ROWS = {RIGHT: (1.5, "Swim right", INDIGO), LEFT: (0.0, "Swim left", RED)}
 _RAREST = 1e-3
@@ -61,7 +70,7 @@ def whereabouts(results: Mapping[str, Lifetimes]) -> None:
         ax.locator_params(integer=True)
         ax.grid(False)
         caption(ax, f"{label}: {total:,} episodes")
-    panels[0].figure.colorbar(image, ax=panels, label="Share of the episodes")
+    log_colour_bar(image, panels, "Share of the episodes")
 
 
 def tries(results: Mapping[str, Lifetimes]) -> None:
@@ -74,6 +83,7 @@ def tries(results: Mapping[str, Lifetimes]) -> None:
     }
     draw_bands(ax, series, marker="o")
     ax.set_yscale("symlog", linthresh=0.1)
+    ax.yaxis.set_major_formatter("{x:,g}")
     ax.set(xlabel="State", ylabel="Tries of right in a lifetime")
     ax.set_ylim(bottom=0)
     ax.locator_params(axis="x", integer=True)

@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.image import AxesImage
 from matplotlib.ticker import LogLocator, NullLocator
 
 HEIGHT = 3.5  # Of a figure, in inches.
@@ -115,6 +116,12 @@ class _RoundNumbers(LogLocator):
         is_short = max(vmin, vmax) < 200 * min(vmin, vmax)
         self.set_params(subs=(1, 2, 5) if is_short else (1,), numticks=9)
         return super().tick_values(vmin, vmax)
+
+
+def log_colour_bar(image: AxesImage, panels: Sequence[Axes], label: str, **options: Any) -> None:
+    """The key to a logarithmic colour scale, beside the panels. It too has plain numbers."""
+    bar = image.figure.colorbar(image, ax=panels, label=label, format="{x:g}", **options)
+    bar.minorticks_off()
 
 
 def legend_beside(ax: Axes) -> None:

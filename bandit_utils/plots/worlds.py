@@ -12,7 +12,7 @@ from bandit_utils.deep.trajectories import STEPS, Trajectories, summary
 from bandit_utils.deep.worlds import Maze, World
 from bandit_utils.guards.arrays import Floats, Ints
 from bandit_utils.plots.curves import curves, require_results
-from bandit_utils.plots.style import BLACK, caption, line_styles, new_axes
+from bandit_utils.plots.style import BLACK, caption, line_styles, log_colour_bar, new_axes
 
 _WALL = "#555555"
 _SHARES = LogNorm(1e-4, 0.3, clip=True)
@@ -40,7 +40,7 @@ def heat_maps(results: Mapping[str, Trajectories]) -> None:
         image = draw_visits(ax, trajectories.world, trajectories.states)
         found = np.isfinite(trajectories.first_goal)
         caption(ax, f"{label}\n{found.sum()} of {len(found)} runs reach the goal")
-    pyplot.colorbar(image, ax=panels, label="Share of steps (white: never)", shrink=0.85)
+    log_colour_bar(image, panels, "Share of steps (white: never)", shrink=0.85)
 
 
 def draw_visits(ax: Axes, world: World, states: Ints) -> AxesImage:

@@ -20,7 +20,7 @@ from bandit_utils.plots.ads import (
     draw_visitors,
     visitor_axes,
 )
-from bandit_utils.plots.style import BLACK, caption
+from bandit_utils.plots.style import BLACK, caption, log_colour_bar
 from bandit_utils.solvers import SolverFactory
 from bandit_utils.widgets.live import Live, slider
 
@@ -47,8 +47,7 @@ def width_map(prediction_widths: Callable[[Floats, Floats], Floats]) -> Live:
         )
         image = ax.imshow(widths, "YlOrBr", LogNorm(0.03, 2), extent=SQUARE, origin="lower")
         if len(ax.figure.axes) == 1:
-            bar = ax.figure.colorbar(image, ax=ax, label="Width", ticks=[0.03, 0.1, 0.3, 1])
-            bar.ax.yaxis.set_major_formatter("{x:g}")
+            log_colour_bar(image, [ax], "Width", ticks=[0.03, 0.1, 0.3, 1])
         ax.plot(ages, incomes, ".", color=BLACK, markersize=3)
         visitor_axes(ax)
         caption(ax, "Dots: visitors who have seen the ad")
