@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 from bandit_utils.errors import CourseError
 from bandit_utils.guards.crashes import student_code
@@ -23,6 +24,14 @@ PROJECTS = [lesson for lesson in EVERY if lesson.is_project]
 EXERCISES = [(lesson, exercise) for lesson in EVERY for exercise in lesson.outline.exercises]
 # A lesson with notes for the lecturer is held to the course's own style. Others need only work.
 IN_OUR_STYLE = [lesson for lesson in LESSONS if (lesson.folder / "teaching.md").is_file()]
+
+
+def exercise_named(id):
+    """With its lesson. A lecturer may delete a lesson, and a test that needs it is then skipped."""
+    for lesson, exercise in EXERCISES:
+        if exercise.id == id:
+            return lesson, exercise
+    pytest.skip(f"No lesson has the exercise {id}.")
 
 
 @dataclass(frozen=True)

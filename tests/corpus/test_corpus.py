@@ -4,7 +4,7 @@ import pytest
 
 from bandit_utils.checks.visible import recorded_oracle
 from grading.oracles.source import make_oracle
-from tests.corpus.answers import EXERCISES, IN_OUR_STYLE, answers
+from tests.corpus.answers import EXERCISES, IN_OUR_STYLE, answers, exercise_named
 
 MAIN_SOLVERS = {"epsilon_greedy", "ucb1", "bayesian_ucb", "thompson_sampling"}
 
@@ -37,7 +37,7 @@ def test_a_right_answer_passes_and_a_wrong_one_is_named(lesson, exercise):
     [("simhash_bonus", "7912c8-4"), ("simhash_bonus", "7912c8-17"), ("next_probe", "7912c8-8")],
 )
 def test_seeds_that_draw_a_blank_picture_or_few_close_rivals(id, seed):
-    [(lesson, exercise)] = (pair for pair in EXERCISES if pair[1].id == id)
+    lesson, exercise = exercise_named(id)
     hidden = make_oracle(lesson.folder, id, seed)
     for answer in answers(lesson, exercise):
         assert (answer.failure(hidden) is None) == answer.right, answer

@@ -11,14 +11,12 @@ from grading.oracles.decisions import most_telling
 from grading.oracles.ranges import counts_up_to, probability_rows, sizes_between
 from grading.oracles.source import make_oracle, ranges_of
 from grading.reference import same_record
-from tests.corpus.answers import EXERCISES, answers
-
-BY_ID = {exercise.id: (lesson, exercise) for lesson, exercise in EXERCISES}
+from tests.corpus.answers import EXERCISES, answers, exercise_named
 
 
 @pytest.mark.parametrize("id", ["loss_estimates", "exp3", "ips"])
 def test_the_visible_and_the_hidden_test_agree_with_the_corpus_on_guards(id):
-    lesson, exercise = BY_ID[id]
+    lesson, exercise = exercise_named(id)
     for oracle in (recorded_oracle(id), make_oracle(lesson.folder, id, "a seed")):
         for answer in answers(lesson, exercise):
             if not answer.mistake:
@@ -26,14 +24,14 @@ def test_the_visible_and_the_hidden_test_agree_with_the_corpus_on_guards(id):
 
 
 def test_the_message_names_the_argument_and_shows_the_case():
-    [floor] = (x for x in answers(*BY_ID["loss_estimates"]) if "clip(5e-4)" in x.source)
+    [floor] = (x for x in answers(*exercise_named("loss_estimates")) if "clip(5e-4)" in x.source)
     failure = floor.failure(recorded_oracle("loss_estimates"))
     assert "small probabilities in `probabilities`" in failure.summary
     assert "Expected:" in failure.detail
 
 
 def test_a_guard_that_passes_and_changes_a_result_is_reported():
-    lesson, _ = BY_ID["loss_estimates"]
+    lesson, _ = exercise_named("loss_estimates")
     oracle = make_oracle(lesson.folder, "loss_estimates", "a seed")
     assert {x for _, x in judged_guards(lesson, "loss_estimates", oracle)} == {"fails", "idle"}
     oracle.layers["values"].far.clear()
@@ -43,7 +41,7 @@ def test_a_guard_that_passes_and_changes_a_result_is_reported():
 
 def test_every_end_of_every_range_has_a_call():
     """A call is left out if rounding could change its result, but not all of them may be."""
-    for id, (lesson, _) in BY_ID.items():
+    for lesson, id in ((lesson, exercise.id) for lesson, exercise in EXERCISES):
         for each in ranges_of(lesson.folder, id):
             [layer, *_] = (x for x in recorded_oracle(id).layers.values() if type(x) is WideValues)
             for words in each.ends.values():

@@ -16,6 +16,7 @@ from bandit_utils.projects.regrets import Regrets
 from bandit_utils.solvers.baselines import RandomSolver
 from grading.marking.scheme import read_scheme
 from tests.corpus.answers import PROJECTS
+from tests.lessons.running import lesson_named
 from tests.lessons.samples import sample, source
 
 OURS = [project for project in PROJECTS if (project.folder / "record.py").is_file()]
@@ -105,6 +106,7 @@ def test_simple_regret_is_zero_once_every_setting_was_tried():
 
 
 def test_a_run_sees_no_picture_twice():
+    lesson_named("p5_beyond_linear")
     pile = digits.ShuffledDigits().start(2, np.random.default_rng(0))
     assert (np.arange(digits.N_PICTURES) == np.sort(pile.orders, axis=0).T).all()
     with pytest.raises(BadArgument, match="horizon"):
@@ -139,6 +141,7 @@ def test_the_legend_has_the_numbers_that_a_marker_needs():
 
 
 def test_only_results_of_the_same_size_are_compared():
+    lesson_named("p3_tuning")
     with pytest.raises(BadArgument, match="same steps"):
         tuning.baseline() - Regrets(np.array([30]), np.zeros((1, 100)), "Trial", "Regret")
     with pytest.raises(BadArgument, match="dictionary"):

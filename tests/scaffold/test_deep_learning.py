@@ -22,6 +22,7 @@ from bandit_utils.deep.worlds import Maze
 from bandit_utils.errors import BadArgument
 from grading.oracles.chance import FALSE_FAILURE
 from grading.oracles.exploring import N_RUNS, RANK, REFERENCE_RUNS, record_behaviour
+from tests.corpus.answers import exercise_named
 from tests.lessons.running import lesson_named
 from tests.mistakes import fails_with
 
@@ -151,6 +152,7 @@ def test_the_behaviour_limit_is_the_tightest_with_the_promised_risk():
     ["count_bonus", "pseudo_count_bonus", "simhash_bonus", "curiosity", "distillation_bonus"],
 )
 def test_the_behaviour_layer_alone_fails_a_bonus_that_never_falls(exercise):
+    exercise_named(exercise)
     with fails_with("scores_lower"):
         recorded_oracle(exercise).judge(partial(ConstantBonus, level=1), ["behaviour"])
 
@@ -174,6 +176,7 @@ class Homebound(ArchiveStub):
     ],
 )
 def test_the_behaviour_layer_alone_fails_other_poor_explorers(exercise, answer, mistake):
+    exercise_named(exercise)
     with fails_with(mistake):
         recorded_oracle(exercise).judge(answer, ["behaviour"])
 

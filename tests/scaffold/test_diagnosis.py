@@ -9,10 +9,9 @@ import pytest
 from bandit_utils.checks.visible import recorded_oracle
 from bandit_utils.errors import CheckFailed
 from grading.oracles.source import make_oracle
-from tests.corpus.answers import EXERCISES, Answer
+from tests.corpus.answers import Answer, exercise_named
 from tests.grading import workers
 
-BY_ID = {exercise.id: (lesson, exercise) for lesson, exercise in EXERCISES}
 SLIPS = [
     ("exploration_slope", "return ", "return 3 * ", "factor", "always 3 times the expected"),
     ("beta_posterior", "prior_alpha + wins", "wins", "offset:`prior_alpha`", "The first value"),
@@ -42,7 +41,7 @@ SLIPS = [
 
 
 def slipped(id, right, wrong):
-    lesson, exercise = BY_ID[id]
+    lesson, exercise = exercise_named(id)
     [source] = (cell.source for cell in lesson.cells if cell.grade_id == id)
     assert right in source
     return Answer(lesson, exercise, False, "", "", source.replace(right, wrong))
@@ -143,7 +142,7 @@ def test_an_answer_that_breaks_only_in_an_experiment_keeps_its_verdict(odd):
     oracle = recorded_oracle("hoeffding_bound")
     known = [tuple(call.values()) for call in oracle.layers["values"].calls]
     source = f"def hoeffding_bound(*a):\n    return a[1] / 7 if a in {known} else {odd}"
-    answer = Answer(*BY_ID["hoeffding_bound"], False, "", "", source)
+    answer = Answer(*exercise_named("hoeffding_bound"), False, "", "", source)
     plain = answer.failure(replace(oracle, probes={}))
     failure = answer.failure(oracle)
     assert isinstance(failure, CheckFailed) and failure.detail == plain.detail

@@ -10,6 +10,7 @@ from matplotlib import pyplot
 
 from grading.edition.api_reference import imported_by, public_modules
 from tests.corpus.answers import EVERY
+from tests.lessons.running import lesson_named
 from tests.shipping.coursework import ROOT
 
 matplotlib.use("agg")
@@ -30,6 +31,8 @@ def closed_figures():
 
 @pytest.mark.parametrize("name", public_modules())
 def test_a_modules_example(name):
+    if name.endswith(".digits"):
+        lesson_named("14_experiments_and_logs")  # The digits are its data.
     failed, attempted = doctest.testmod(import_module(name), verbose=False)
     assert attempted and not failed
 
@@ -39,7 +42,7 @@ def test_each_module_that_students_import_has_an_example():
     package = import_module("bandit_utils")
     used = {*imported_by(code), *(getattr(package, name).__module__ for name in package.__all__)}
     modules = {name for name in used if not hasattr(import_module(name), "__path__")}
-    assert len(modules) > 50
+    assert len(modules) > min(50, 2.5 * len(EVERY))  # A lecturer may delete lessons.
     assert not [
         x for x in modules - set(public_modules()) if not NOT_FOR_OTHER_PROGRAMS.fullmatch(x)
     ]

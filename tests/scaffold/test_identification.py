@@ -14,6 +14,7 @@ from bandit_utils.plots import worst_case as figures
 from bandit_utils.worst_case import identification
 from bandit_utils.worst_case.identification import eliminate, spend_budgets
 from bandit_utils.worst_case.records import recorded, regret_by_gap
+from tests.lessons.running import lesson_named
 
 matplotlib.use("agg")
 BANDIT = GaussianBandit([0.2, 0.9, 0.5], noise=0.01)
@@ -132,6 +133,7 @@ def test_dropping_every_arm_is_explained_and_a_stub_stays_unfinished():
     ],
 )
 def test_bad_arguments_are_refused(call, words):
+    lesson_named("12_worst_case")
     with pytest.raises(BadArgument, match=words):
         call()
 

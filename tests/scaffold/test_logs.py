@@ -13,6 +13,9 @@ from bandit_utils.logs.calls import estimate
 from bandit_utils.logs.designs import TwoArmedThompson
 from bandit_utils.logs.digits import RECORD, digit_bandit
 from bandit_utils.plots.logs import histograms, strips
+from tests.lessons.running import lesson_named
+
+lesson_named("14_experiments_and_logs")  # The digits are its data.
 
 
 def test_thompson_keeps_the_exact_posterior_probability():

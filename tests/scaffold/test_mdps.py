@@ -15,6 +15,7 @@ from bandit_utils.mdps.model import MDP, expected_next
 from bandit_utils.mdps.policies import always, at_random, greedy
 from bandit_utils.mdps.river import LEFT, RIGHT, river_swim
 from bandit_utils.plots.mdps import tries, whereabouts
+from tests.lessons.running import lesson_named
 
 RIVER = river_swim(n_states=3, horizon=5)
 TOSSING = partial(FixedPolicy, follows=at_random(RIVER))
@@ -169,6 +170,8 @@ def test_an_unfinished_planner_stays_unfinished():
     ("weight", "power", "words"), [(3, 1, "Dirichlet posterior"), (1, 2, "not uniform")]
 )
 def test_a_check_says_which_draw_is_wrong(weight, power, words):
+    lesson_named("15_small_mdps")
+
     def sample(counts, rewards, prior, rng):
         drawn = rng.gamma(weight * counts + prior)
         guesses = ~counts.any(axis=-1) * rng.random(rewards.shape) ** power
