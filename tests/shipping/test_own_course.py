@@ -86,6 +86,7 @@ def test_the_text_the_start_page_and_the_site_follow_course_toml(course, page):
     assert page.inner_text("h1").startswith("Odds & <b>ends</b>: $1 | *2*")
     assert "Ada <ada@example.org>" in page.inner_text("article")
     page.click("article table a")
+    page.wait_for_url(f"**/{LESSON}.html")  # Until the whole page has loaded.
     shown = page.inner_text("article")
     assert "raise Unfinished()" in shown and "$" not in shown and "10 points" in shown
     assert page.locator("article a[href*='mybinder.org'], article a[href*='colab']").count() == 2
