@@ -18,14 +18,20 @@ COURSE = Path(__file__).resolve().parents[1]
 LESSON = Lesson(COURSE / "solutions" / "04_ucb1")
 SMALL, MEDIUM, LARGE = 30, 300, 1000
 MOST_SECONDS_UNCHANGED, MOST_GROWTH = 1, 1.2
-# Each of these is timed when it has been given just before, so that it changes nothing.
+# Each of these is timed twice. The second time it has just been given, so that it changes nothing.
 UNCHANGED = {
     "run": f"run demo-week-1.zip --lesson 4 --course {COURSE}",
     "lms": "lms demo-gradebook-1.csv --lesson 4",
     "accept": "accept",
     "explain": "explain --student 110",
+    "roster": "roster demo-gradebook-1.csv",
 }
-ONCE = {"oral": "oral --lesson 4", "forget": "forget --student 110 --yes"}
+ONCE = {
+    "similar": "similar",
+    "oral": "oral --lesson 4",
+    "group": "group 102 103",
+    "forget": "forget --student 110 --yes",
+}
 
 
 def timed(folder: Path, words: str) -> float:
@@ -40,7 +46,7 @@ def measure(folder: Path, size: int) -> dict[str, float]:
     write_as_canvas({LESSON.name: {f"Name{n}, A": files for n in range(size)}}, folder, late=())
     seconds = {}
     for name, words in UNCHANGED.items():
-        timed(folder, words)
+        seconds[f"first {name}"] = timed(folder, words)
         seconds[name] = min(timed(folder, words) for _ in range(3))
     if size != MEDIUM:
         seconds |= {name: timed(folder, words) for name, words in ONCE.items()}
@@ -53,7 +59,7 @@ def measure(folder: Path, size: int) -> dict[str, float]:
 def main() -> bool:
     with tempfile.TemporaryDirectory() as top:
         small, medium, large = (measure(Path(top, str(x)), x) for x in (SMALL, MEDIUM, LARGE))
-    slow = [name for name, seconds in medium.items() if seconds > MOST_SECONDS_UNCHANGED]
+    slow = [name for name in UNCHANGED if medium[name] > MOST_SECONDS_UNCHANGED]
     print(f"Over {MOST_SECONDS_UNCHANGED} s for {MEDIUM}, with nothing to change: {slow or 'none'}")
     steep = [x for x in small if large[x] / LARGE > MOST_GROWTH * small[x] / SMALL]
     print(f"Growing faster than the class: {steep or 'none'}")

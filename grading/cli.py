@@ -1,6 +1,7 @@
 """The `bandit-grade` command. Each subcommand lives in a module with an `add_parser`."""
 
 import argparse
+import atexit
 import gc
 import io
 import sys
@@ -24,8 +25,9 @@ SUBCOMMANDS = [
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a subcommand: its parser's `handler` default, which returns the exit status or None."""
-    if argv is None:  # A command keeps most objects to its end, so to look for garbage is wasted.
-        gc.set_threshold(20_000)
+    if argv is None:  # The process is ours. Looking for garbage is a waste in a short command.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     parser = argparse.ArgumentParser(
         prog="bandit-grade", description="Publish the course, grade it and give feedback."
     )

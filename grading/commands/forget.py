@@ -52,7 +52,7 @@ def forget(args: argparse.Namespace) -> None:
         # The facts go last, so that the same command can finish the job after a kill.
         term = write_outputs(folder)
         hand_over_rows(workspace.adjustments, rows_about(term, student))
-        for path in [*paths, workspace.gradebook, *workspace.cache.glob("*.json")]:
+        for path in [*paths, workspace.gradebook, workspace.cache / "last-run.json"]:
             _delete(path)
         with folder.store.alone():
             folder.store.rewrite(facts := without(folder.read(), student))

@@ -60,7 +60,7 @@ class Scored:
             doubts = {id for id, marking in each.markings.items() if marking.is_provisional}
             return bool(each.upload), each.sheet and each.sheet.points, each.scores, doubts
 
-        return outcome(self) == outcome(other)
+        return self is other or outcome(self) == outcome(other)
 
 
 def findings(judged: Sequence[Judged]) -> tuple[dict[str, str], AnswerSheet | None]:
@@ -129,7 +129,8 @@ class Work:
         if not any(isinstance(fact, Sent) for fact in self._decisions):
             return self.latest
         with_work = [fact for fact in self._decisions if fact.version.upload]
-        fixed = self._scored((with_work or self._decisions)[-1].version)
+        version = (with_work or self._decisions)[-1].version
+        fixed = self.latest if version == self.latest.version else self._scored(version)
         is_same = fixed.upload == self.latest.upload and fixed.grades_as(self.latest)
         return self.latest if is_same else fixed
 

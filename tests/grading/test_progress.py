@@ -62,7 +62,7 @@ def test_every_command_shows_its_long_steps(term, capsys, monkeypatch):
     for words, expected in {
         "mark --packs 1": {"Preparing the questions", "Writing a pack"},
         "similar": {"Reading the hand-ins", "Reading the answers", "Comparing the answers"},
-        "oral --lesson 1 --jobs 1": {"Writing sheets"},
+        "oral --lesson 1 --jobs 1": {"Writing sheets", "Laying out the sheets"},
         "forget --student 12 --yes": writing,
     }.items():
         assert term.do(*words.split()) == 0

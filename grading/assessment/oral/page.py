@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from grading.assessment.oral.ideas import Idea
 from grading.assessment.oral.interview import Interview
+from grading.progress import Progress
 from grading.reports.pages.rendering import render
 
 # A page cannot run a script to measure itself, so the size of its type follows from a count of
@@ -62,4 +63,5 @@ def _rows(text: str) -> int:
 
 
 def page(title: str, sheets: Sequence[Sheet]) -> str:
-    return render("oral.html", title=title, sheets=sheets, longest_output=_LONGEST_OUTPUT)
+    steps = Progress(sheets, "Laying out the sheets", unit="sheet")
+    return render("oral.html", title=title, sheets=steps, longest_output=_LONGEST_OUTPUT)

@@ -54,6 +54,7 @@ def bare_question(source: str) -> str:
     return re.split(r"^(?=#+ )", text, flags=re.MULTILINE)[-1].strip()
 
 
+@lru_cache(maxsize=256)
 def code(source: str) -> Markup:
     if len(source) > _LONGEST_TEXT:
         return as_typed(source)
