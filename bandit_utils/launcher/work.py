@@ -59,8 +59,7 @@ def find_work(
         except BadArgument:
             unreadable.append(path)
             continue
-        lesson = lesson_of(cells, lessons)
-        if lesson and not is_untouched(path):
+        if not is_untouched(path) and (lesson := lesson_of(cells, lessons)):
             found[lesson.name].append(Work(lesson, path, cells))
     for copies in found.values():
         copies.sort(key=lambda work: (work.answers, work.path.stat().st_mtime), reverse=True)

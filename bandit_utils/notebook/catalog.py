@@ -17,7 +17,7 @@ METADATA_KEY = "bandit_course"
 TEXT_STUB = "YOUR ANSWER HERE"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class StudentCopy:
     """A lesson as it is handed out.
 
@@ -113,8 +113,13 @@ def lesson_called(word: int | str, lessons: Collection[str]) -> str:
 
 
 def lesson_of(cells: Sequence[Cell], lessons: Sequence[StudentCopy]) -> StudentCopy | None:
-    name = Recogniser({lesson.name: lesson.cells for lesson in lessons}).by_content(cells)
+    name = _recogniser(*lessons).by_content(cells)
     return next((lesson for lesson in lessons if lesson.name == name), None)
+
+
+@lru_cache(maxsize=1)
+def _recogniser(*lessons: StudentCopy) -> Recogniser:
+    return Recogniser({lesson.name: lesson.cells for lesson in lessons})
 
 
 def version_of(cells: Iterable[Cell]) -> str:

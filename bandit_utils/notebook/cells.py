@@ -72,7 +72,7 @@ class Cell:
         """The source as students get it. Only a solution has hidden tests."""
         return _HIDDEN_TESTS.sub("", self.source)
 
-    @property
+    @cached_property
     def check_calls(self) -> list[CheckCall]:
         """The calls of `check` that begin a line."""
         calls = _CHECK.findall(self.source) if self.kind == "code" else []
@@ -168,12 +168,12 @@ def _cell(cell: object) -> Cell:
 
 def _pictures(cell: object, outputs: list[Any]) -> dict[str, str]:
     pasted = _field(cell, "attachments")
-    bundles = dict(pasted) if isinstance(pasted, Mapping) else {}
+    bundles = dict(pasted) if isinstance(pasted, dict) else {}
     bundles |= {f"output {i}": _field(output, "data") for i, output in enumerate(outputs, 1)}
     return {
         name: _text(data)
         for name, bundle in bundles.items()
-        for kind, data in (bundle.items() if isinstance(bundle, Mapping) else ())
+        for kind, data in (bundle.items() if isinstance(bundle, dict) else ())
         if kind.startswith("image/")
     }
 
@@ -188,7 +188,7 @@ def _text(lines: object) -> str:
 
 def _field(node: object, *keys: str) -> Any:
     for key in keys:
-        node = node.get(key) if isinstance(node, Mapping) else None
+        node = node.get(key) if isinstance(node, dict) else None
     return node
 
 

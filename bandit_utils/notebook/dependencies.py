@@ -11,6 +11,7 @@ import symtable
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from bandit_utils.notebook.cells import Cell
@@ -24,17 +25,17 @@ _STAR = "*"
 class Names(NamedTuple):
     """`defined` holds the functions and classes, which may do anything that their cell can."""
 
-    read: set[str]
-    assigned: set[str]
-    imported: set[str]
-    defined: set[str]
+    read: frozenset[str] = frozenset()
+    assigned: frozenset[str] = frozenset()
+    imported: frozenset[str] = frozenset()
+    defined: frozenset[str] = frozenset()
 
 
 class Dependencies:
     def __init__(self, outline: Outline, cells: Sequence[Cell]) -> None:
         setup = [names_in(cell) for cell in outline.setup]
         given = set(vars(builtins)).union(*(names.assigned | names.imported for names in setup))
-        self._names = [_names(cell, given) for cell in cells]
+        self._names = [names_in(cell, given) for cell in cells]
         # To use a variable may change it, but to use a module or try an answer out does not.
         unchanged = given.union(*(names.imported for names in self._names))
         unchanged |= {exercise.name for exercise in outline.exercises}
@@ -68,44 +69,40 @@ class Dependencies:
         return found
 
 
-def names_in(cell: Cell) -> Names:
-    """The global names that one cell reads and defines."""
-    return _names(cell, set())
+def names_in(cell: Cell, given: Iterable[str] = ()) -> Names:
+    """The global names that one cell reads and defines.
 
-
-def _names(cell: Cell, given: set[str]) -> Names:
-    if cell.kind != "code":
-        return Names(set(), set(), set(), set())
-    names = _parsed_names(cell)
-    if names and _DEFINES_ANYTHING.search(cell.source):
-        names.assigned.add(_STAR)
+    If its code does not tell, it may read and assign each of its words, except the `given` names.
+    """
+    names = _parsed_names(cell.source) if cell.kind == "code" else Names()
     if names is None or names.read & _DYNAMIC:
-        words = set(re.findall(r"[^\W\d]\w*", cell.source)) - given
-        return Names(words, words, set(), set())
+        words = frozenset(re.findall(r"[^\W\d]\w*", cell.source)).difference(given)
+        return Names(read=words, assigned=words)
     return names
 
 
-def _parsed_names(cell: Cell) -> Names | None:
-    text, tree = cell.python
+@lru_cache(maxsize=512)  # Most cells are the same in every student's notebook.
+def _parsed_names(source: str) -> Names | None:
+    text, tree = Cell(source).python
     try:
         with warnings.catch_warnings(action="ignore"):
             module = symtable.symtable(text, "<cell>", "exec")
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
     symbols = list(_globals(module))
-    names = Names(
-        {symbol.get_name() for symbol in symbols if symbol.is_referenced()},
-        {symbol.get_name() for symbol in symbols if symbol.is_assigned()},
-        {symbol.get_name() for symbol in symbols if symbol.is_imported()},
-        {scope.get_name() for scope in module.get_children()},
-    )
+    read = frozenset(symbol.get_name() for symbol in symbols if symbol.is_referenced())
+    assigned = {symbol.get_name() for symbol in symbols if symbol.is_assigned()}
+    imported = frozenset(symbol.get_name() for symbol in symbols if symbol.is_imported())
+    defined = frozenset(scope.get_name() for scope in module.get_children())
+    if _DEFINES_ANYTHING.search(source):
+        assigned.add(_STAR)
     for node in ast.walk(tree) if isinstance(tree, ast.AST) else ():
         match node:
-            case ast.Attribute(ast.Name(name), ctx=ast.Store()) if name in names.read:
-                names.assigned.add(name)
+            case ast.Attribute(ast.Name(name), ctx=ast.Store()) if name in read:
+                assigned.add(name)
             case ast.alias(name) if name == _STAR:
-                names.assigned.add(_STAR)
-    return names
+                assigned.add(_STAR)
+    return Names(read, frozenset(assigned), imported, defined)
 
 
 def _globals(module: symtable.SymbolTable) -> Iterator[symtable.Symbol]:

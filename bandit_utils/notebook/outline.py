@@ -63,30 +63,29 @@ class Outline:
 
     def is_unedited(self, cell: Cell) -> bool:
         """Whether a student's cell is the course's own setup or demonstration."""
-        return _lines(cell) in self._setup or self.is_demonstration(cell)
+        return _key(cell) in self._setup or self.is_demonstration(cell)
 
     def is_demonstration(self, cell: Cell) -> bool:
         """Whether a student's cell is a demonstration or a widget, unedited."""
         is_old = key_of(cell.source) in released_keys("demonstrations")
-        return is_old or _lines(cell) in self._demonstrations
+        return is_old or _key(cell) in self._demonstrations
 
     def checked_by(self, cell: Cell) -> Exercise | None:
         """The exercise, if a student's cell is one of its checks or a copy of one, unedited."""
-        return self._checks.get(_lines(cell))
+        return self._checks.get(_key(cell))
 
     @cached_property
-    def _setup(self) -> set[tuple[str, ...]]:
-        return set(map(_lines, self.setup))
+    def _setup(self) -> set[str]:
+        return set(map(_key, self.setup))
 
     @cached_property
-    def _demonstrations(self) -> set[tuple[str, ...]]:
-        return set(map(_lines, self.demonstrations))
+    def _demonstrations(self) -> set[str]:
+        return set(map(_key, self.demonstrations))
 
     @cached_property
-    def _checks(self) -> dict[tuple[str, ...], Exercise]:
-        return {_lines(test): exercise for exercise in self.exercises for test in exercise.tests}
+    def _checks(self) -> dict[str, Exercise]:
+        return {_key(test): exercise for exercise in self.exercises for test in exercise.tests}
 
 
-def _lines(cell: Cell) -> tuple[str, ...]:
-    """Editors add and remove blank lines and trailing spaces, and that is not an edit."""
-    return tuple(filter(None, map(str.rstrip, cell.visible_source.splitlines())))
+def _key(cell: Cell) -> str:
+    return key_of(cell.visible_source)
