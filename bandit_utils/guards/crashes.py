@@ -1,5 +1,6 @@
 """Rewords an exception from the student's code, so that it points at their own line."""
 
+import site
 import sysconfig
 import traceback
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ CRASHED = "Your code stopped with an error."
 LIBRARY_FOLDERS = (
     str(Path(__file__).parents[1]),
     *(sysconfig.get_path(kind) for kind in ("stdlib", "purelib", "platlib")),
+    site.getusersitepackages(),
 )
 
 

@@ -64,13 +64,15 @@ def _ask(act: str, written: Sequence[str] = (), discarded: Sequence[str] = ()) -
         return BrowserReply()
     receipt = Path(f"saved-{uuid.uuid4().hex}.tmp")
     request = {"act": act, "receipt": receipt.name, "written": written, "discarded": discarded}
-    output = DisplayHandle()
+    message, output = DisplayHandle(), DisplayHandle()
+    message.display(HTML(f"<p>Asking the browser to {act} your open notebooks…</p>"))
     output.display(Javascript(f"window.banditCourse?.answer({json.dumps(request)}, element);"))
     reply, deadline = None, time.monotonic() + SECONDS_TO_WAIT
     while reply is None and time.monotonic() < deadline:
         time.sleep(0.1)
         with suppress(OSError, ValueError):  # The file is not there yet, or is half written.
             reply = BrowserReply(**json.loads(receipt.read_bytes()))
+    message.update(HTML(""))
     output.update(HTML(""))  # Otherwise the script would run again whenever the page is opened.
     for path in Path().glob("saved-" + "[0-9a-f]" * 32 + ".tmp"):  # Late receipts too.
         path.unlink(missing_ok=True)

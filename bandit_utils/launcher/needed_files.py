@@ -98,8 +98,8 @@ def _without_unneeded(work: Work, files: Files, certain: set[str]) -> Files:
     notebook = SavedNotebook.at(work.path)
 
     def ranks(given: Files) -> list[tuple[bool, int, bool]]:
-        trial = replace(notebook, files=tuple(files_for_running(given).items()))
-        return [finding.rank for finding in trial.findings()]
+        trial = replace(notebook, files=tuple(files_for_running(given).items())).trial()
+        return [finding.rank for finding in trial.findings]
 
     with_all = ranks(files)
 

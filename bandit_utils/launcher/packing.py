@@ -4,6 +4,7 @@ import io
 import json
 import zipfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from bandit_utils.launcher.browser import BrowserReply, digests_in
 from bandit_utils.launcher.needed_files import NeededFiles, needed_files
 from bandit_utils.launcher.work import Work
 from bandit_utils.notebook.catalog import StudentCopy
+from bandit_utils.notebook.child import importing_once
 
 ARCHIVE = "hand-in.zip"
 MOST_BYTES = 100 * 10**6  # The grader takes no larger zip from one student.
@@ -48,9 +50,11 @@ def pack(
     lines = {}
     # By the name of a file in the course: the digests of what the zip holds in its place.
     digests = {x.place: set[str]() for x in lessons if not wanted or x.name in wanted}
-    with zipfile.ZipFile(
-        data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False
-    ) as archive:
+    data = io.BytesIO()
+    with (
+        importing_once(),  # `needed_files` may run a notebook several times.
+        zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
         archive.comment = json.dumps(sorted(wanted)).encode()
         for work in begun:
             lesson, needed = work.lesson, needed_files(work)
@@ -83,10 +87,13 @@ def pack(
 
 
 def wanted_in(folder: Path) -> list[str]:
-    if not zipfile.is_zipfile(folder / ARCHIVE):
-        return []
-    with zipfile.ZipFile(folder / ARCHIVE) as archive:
-        return json.loads(archive.comment or b"[]")
+    """The lessons that the last zip was asked to hold. The list is empty for all lessons."""
+    with (
+        suppress(OSError, zipfile.BadZipFile, ValueError),
+        zipfile.ZipFile(folder / ARCHIVE) as old,
+    ):
+        return json.loads(old.comment)
+    return []
 
 
 def _described(needed: NeededFiles) -> list[str]:

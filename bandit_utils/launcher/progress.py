@@ -13,7 +13,7 @@ from bandit_utils.errors import BadArgument
 from bandit_utils.launcher.browser import reload_open_notebooks, save_open_notebooks
 from bandit_utils.launcher.copying import start_afresh
 from bandit_utils.launcher.packing import ARCHIVE, UNSAVED, pack
-from bandit_utils.launcher.remembered import Standing, course_stamp, standings
+from bandit_utils.launcher.progress_cache import Status, checked, course_stamp, recalled
 from bandit_utils.launcher.unpacking import Restoration
 from bandit_utils.launcher.work import Work, find_work
 from bandit_utils.notebook.catalog import StudentCopy, installed_lessons, lesson_called
@@ -31,9 +31,10 @@ class _Table:
         self._view = DisplayHandle()
         self._view.display(HTML(""))
 
-    def show(self) -> None:
+    def show(self, *activity: str) -> None:
+        """`activity` says what the student is waiting for. The next call removes it."""
         rows = [_row("th", *self.header), *(_row("td", *row) for row in self.rows.values())]
-        notes = "".join(f"<p><b>{escape(note)}</b></p>" for note in self.notes)
+        notes = "".join(f"<p><b>{escape(note)}</b></p>" for note in [*self.notes, *activity])
         self._view.update(
             HTML(f'<div class="tex2jax_ignore"><table>{"".join(rows)}</table>{notes}</div>')
         )
@@ -51,6 +52,7 @@ def hand_in(*lessons: int | str) -> None:
     if not begun:
         raise BadArgument("Nothing was packed: there is no saved work on these lessons yet.")
     names = [work.lesson.name for work in begun]
+    table.show("Packing…")
     packed = pack(begun, Path(), chosen, [x.name for x in chosen] if lessons else [], browser)
     if any(packed.files.values()):
         table.header.append("Files")
@@ -116,22 +118,26 @@ def _review(lessons: Sequence[StudentCopy], is_saved: bool) -> tuple[list[Work],
     """Show the table of progress, a row at a time. Also return the notebooks that it is about."""
     found, unreadable = find_work(installed_lessons(), Path())
     notes = [f"{path} is damaged, and cannot be checked or packed." for path in unreadable]
-    begun, table = [], _Table(notes if is_saved else [UNSAVED, *notes])
-    course = course_stamp()
-    with importing_once(sum(lesson.name in found for lesson in lessons)):
-        for lesson in lessons:
-            if copies := found.get(lesson.name):
-                table.rows[lesson.name] = [escape(lesson.name), "", "", "Checking…"]
-                table.show()
-                table.rows[lesson.name] = _lesson_row(copies, standings(copies[0], course))
-                begun.append(copies[0])
-            elif not lesson.is_project or len(lessons) == 1:
+    table = _Table(notes if is_saved else [UNSAVED, *notes])
+    course, unchecked = course_stamp(), []
+    for lesson in lessons:
+        if not (copies := found.get(lesson.name)):
+            if not lesson.is_project or len(lessons) == 1:
                 table.rows[lesson.name] = [_link(lesson.name, lesson.place), "", "", "Not begun."]
+        elif (statuses := recalled(copies[0], course)) is not None:
+            table.rows[lesson.name] = _lesson_row(copies, statuses)
+        else:
+            table.rows[lesson.name] = [escape(lesson.name), "", "", "Not checked yet."]
+            unchecked.append(lesson.name)
+    with importing_once(len(unchecked)):
+        for number, name in enumerate(unchecked, 1):
+            table.show(f"Checking {name} ({number} of {len(unchecked)})…")
+            table.rows[name] = _lesson_row(found[name], checked(found[name][0], course))
     table.show()
-    return begun, table
+    return [found[lesson.name][0] for lesson in lessons if lesson.name in found], table
 
 
-def _lesson_row(copies: Sequence[Work], exercises: Sequence[Standing]) -> list[str]:
+def _lesson_row(copies: Sequence[Work], exercises: Sequence[Status]) -> list[str]:
     work = copies[0]
     deeper = deeper_parts(work.lesson.cells)
     every = {*(each.id for each in exercises), *work.lesson.questions}
@@ -156,7 +162,7 @@ def _lesson_row(copies: Sequence[Work], exercises: Sequence[Standing]) -> list[s
     ]
 
 
-def _to_do(work: Work, exercises: Sequence[Standing], part: set[str]) -> list[str]:
+def _to_do(work: Work, exercises: Sequence[Status], part: set[str]) -> list[str]:
     """What is left of the exercises and questions whose ids are in `part`."""
     failing = [each for each in exercises if each.id in part and not each.passes]
     lines = [each.problem for each in failing if each.problem]

@@ -8,7 +8,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -18,10 +18,10 @@ from bandit_utils.errors import CourseError
 from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.kernel import CellResult, Ended, OnCheck
 from bandit_utils.notebook.outline import Exercise
-from bandit_utils.notebook.side_files import Files, write_files
+from bandit_utils.notebook.side_files import Files, lesson_folder
 
 _SECONDS_TO_START = 300
-_SPARES: ContextVar["list[Child] | None"] = ContextVar("spares", default=None)
+_SHARED: ContextVar["Child | None"] = ContextVar("shared", default=None)
 
 
 def patience(seconds: float) -> float:
@@ -30,73 +30,80 @@ def patience(seconds: float) -> float:
 
 
 @contextmanager
-def importing_once(n_notebooks: int) -> Iterator[None]:
-    """Within this block, one process imports the libraries, and each kernel is a fork of it.
+def importing_once(n_notebooks: int = 1) -> Iterator["Child"]:
+    """Within this block, all notebooks share one child, and so do the blocks inside it.
 
-    That costs a second, and then saves one for each notebook. Only on Linux is it safe to fork.
+    For several notebooks, the child imports all that any lesson needs. That costs a second, and
+    then saves one for each notebook.
     """
-    spares: list[Child] = []
-    token = _SPARES.set(spares if sys.platform == "linux" and n_notebooks > 1 else None)
-    try:
-        yield
-    finally:
-        _SPARES.reset(token)
-        for child in spares:
-            child.close()
-
-
-@contextmanager
-def child_kernel(files: Files) -> Iterator["Child"]:
-    """It works on a copy of the files, and can change no others."""
-    spares = _SPARES.get()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name, ExitStack() as closing:
-        folder = Path(name, "lesson")  # So that "../" leads to nobody's files.
-        folder.mkdir()
-        write_files(files, folder)
-        child = spares.pop() if spares else Child()
-        closing.callback(child.close)
-        child.begin(folder, forks=spares is not None)
+    if child := _SHARED.get():
         yield child
-        if spares is not None and child.end_fork():
-            spares.append(child)
-            closing.pop_all()
+        return
+    token = _SHARED.set(child := Child(imports_all=n_notebooks > 1))
+    try:
+        yield child
+    finally:
+        _SHARED.reset(token)
+        child.stop()
 
 
 class Child:
-    """A `Kernel`. Its answers stay where they are, and are known here by a number."""
+    """A `Kernel`. Its answers stay where they are, and are known here by a number.
 
-    def __init__(self) -> None:
+    The process starts when it is first needed. On Linux, where it is safe to fork, each fresh
+    kernel is a fork of that process. Elsewhere each is a new process.
+
+    Attributes:
+        has_read_other_files: whether a kernel has opened a file that is neither one of the
+            notebook's `files` nor a library's, such as a helper in the student's home folder.
+    """
+
+    def __init__(self, imports_all: bool) -> None:
+        self._imports_all = imports_all
+        self._process: subprocess.Popen[bytes] | None = None
+        self._fork: int | None = None
+        self.has_read_other_files = False
+
+    @contextmanager
+    def fresh_kernel(self, files: Files) -> Iterator["Child"]:
+        """It works on a copy of the files, and can change no others."""
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+            folder, is_reusable = lesson_folder(Path(name), files), False
+            try:
+                self._begin(folder)
+                yield self
+                with suppress(Ended):  # Only a process that has forked survives this.
+                    self._ask(patience(0), "end")
+                    self._fork, is_reusable = None, True
+            finally:
+                if not is_reusable:
+                    self.stop()
+
+    def _begin(self, folder: Path) -> None:
         paths = [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH", "")]
         settings = {"PYTHONPATH": os.pathsep.join(filter(None, paths)), "MPLBACKEND": "agg"}
-        self._fork: int | None = None
-        self._process = subprocess.Popen(
+        self._process = self._process or subprocess.Popen(
             [sys.executable, "-P", "-m", "bandit_utils.notebook.child_server"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | settings,
         )
-
-    def begin(self, folder: Path, forks: bool) -> None:
         try:
-            self._fork = self._ask(_SECONDS_TO_START, folder, forks)
+            self._fork = self._ask(_SECONDS_TO_START, folder, self._imports_all)
         except Ended:
             raise CourseError("Python could not be started. Try again, with less open.") from None
 
-    def end_fork(self) -> bool:
-        """Whether the process is ready for another `begin`."""
-        with suppress(Ended):
-            self._fork = self._ask(patience(0), "end")
-        return self._fork is None
+    def stop(self) -> None:
+        if self._process:
+            with suppress(OSError), self._process:
+                self._kill(self._process)
+        self._process = self._fork = None
 
-    def close(self) -> None:
-        with suppress(OSError), self._process:
-            self._kill()
-
-    def _kill(self) -> None:
-        if self._fork and self._process.poll() is None:
+    def _kill(self, process: subprocess.Popen[bytes]) -> None:
+        if self._fork and process.poll() is None:
             with suppress(ProcessLookupError):
                 os.kill(self._fork, signal.SIGKILL)
-        self._process.kill()
+        process.kill()
 
     def run(self, source: str, seconds: float, on_check: OnCheck) -> CellResult:
         reply = self._ask(patience(seconds), "run", source, seconds)
@@ -116,14 +123,14 @@ class Child:
                 raise failure
 
     def _ask(self, seconds: float, *request: object) -> Any:
+        assert self._process and self._process.stdin and self._process.stdout
         requests, replies = self._process.stdin, self._process.stdout
-        assert requests and replies
-        watchdog = threading.Timer(seconds, self._kill)
+        watchdog = threading.Timer(seconds, self._kill, [self._process])
         watchdog.start()
         try:
             pickle.dump(request, requests)
             requests.flush()
-            return pickle.load(replies)
+            reply, has_read_other_files = pickle.load(replies)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             with suppress(OSError):
                 requests.close()
@@ -133,3 +140,5 @@ class Child:
             ) from None
         finally:
             watchdog.cancel()
+        self.has_read_other_files |= has_read_other_files
+        return reply

@@ -14,19 +14,49 @@ import matplotlib.pyplot  # noqa: F401 (now, since it may have to write its list
 
 from bandit_utils.checks import check
 from bandit_utils.errors import CourseError
+from bandit_utils.guards.crashes import LIBRARY_FOLDERS
 from bandit_utils.notebook.file_guard import writing_only_in
 from bandit_utils.notebook.shell import Shell, import_what_lessons_do, seed_global_generators
 
+_FORKS = sys.platform == "linux"
 _ENDED_AS_TOLD = 77
 
 
 class ChildServer:
-    def __init__(self, requests: IO[bytes], replies: IO[bytes], shell: Shell) -> None:
+    def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._requests, self._replies = requests, replies
-        self._shell = shell
+        self._shell = Shell()
         self._answers: list[Any] = []
+        self._has_read_other_files = False
 
-    def serve(self) -> None:
+    def start(self) -> None:
+        """On Linux this process only forks and waits, and each fork goes on as a fresh kernel."""
+        folder, imports_all = pickle.load(self._requests)
+        if _FORKS and imports_all:
+            import_what_lessons_do()
+        while _FORKS and (fork := os.fork()):
+            if os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1]) != _ENDED_AS_TOLD:
+                return  # The other side learns of it when the pipe closes.
+            self._send(None)
+            folder, _ = pickle.load(self._requests)
+        self._send(os.getpid() if _FORKS else None)
+        os.chdir(folder)
+        tempfile.tempdir = str(scratch := Path.cwd().parent)
+        sys.path.insert(0, "")
+        seed_global_generators()
+        self._watch_for_files_outside(str(scratch), os.devnull, *LIBRARY_FOLDERS)
+        with writing_only_in(scratch), self._shell.in_charge():
+            self._serve()
+
+    def _watch_for_files_outside(self, *places: str) -> None:
+        def note(event: str, arguments: tuple[Any, ...]) -> None:
+            if event == "open" and not isinstance(arguments[0], int):
+                path = os.path.abspath(os.fsdecode(arguments[0]))
+                self._has_read_other_files |= not path.startswith(places)
+
+        sys.addaudithook(note)
+
+    def _serve(self) -> None:
         """Answer until told to resume the cell that has called `check`."""
         while True:
             match pickle.load(self._requests):
@@ -45,19 +75,15 @@ class ChildServer:
     def _on_check(self, exercise: str, answer: Any) -> None:
         self._send((exercise, self._number(answer)))
         with _dying_after(0):
-            self.serve()
+            self._serve()
 
     def _number(self, answer: Any) -> int | None:
         self._answers.append(answer)
         return None if answer is None else len(self._answers) - 1
 
     def _send(self, reply: object) -> None:
-        _send(reply, self._replies)
-
-
-def _send(reply: object, replies: IO[bytes]) -> None:
-    pickle.dump(reply, replies)
-    replies.flush()
+        pickle.dump((reply, self._has_read_other_files), self._replies)
+        self._replies.flush()
 
 
 def _failure(exercise: str, answer: Any, layers: tuple[str, ...]) -> CourseError | None:
@@ -91,22 +117,7 @@ def main() -> None:
         nowhere = os.open(os.devnull, os.O_RDWR)
         for stream in range(3):
             os.dup2(nowhere, stream)
-        shell = Shell()
-        folder, forks = pickle.load(requests)
-        if forks:
-            import_what_lessons_do()
-        while forks and (fork := os.fork()):
-            if os.waitstatus_to_exitcode(os.waitpid(fork, 0)[1]) != _ENDED_AS_TOLD:
-                return  # The other side learns of it when the pipe closes.
-            _send(None, replies)
-            folder, forks = pickle.load(requests)
-        _send(os.getpid() if forks else None, replies)
-        os.chdir(folder)
-        tempfile.tempdir = str(Path.cwd().parent)
-        sys.path.insert(0, "")
-        seed_global_generators()
-        with writing_only_in(Path.cwd().parent), shell.in_charge():
-            ChildServer(requests, replies, shell).serve()
+        ChildServer(requests, replies).start()
 
 
 if __name__ == "__main__":

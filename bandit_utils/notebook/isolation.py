@@ -24,7 +24,7 @@ from matplotlib import pyplot
 from bandit_utils.guards.crashes import LIBRARY_FOLDERS
 from bandit_utils.notebook.file_guard import writing_only_in
 from bandit_utils.notebook.shell import Shell
-from bandit_utils.notebook.side_files import Files, write_files
+from bandit_utils.notebook.side_files import Files, lesson_folder
 
 
 @contextmanager
@@ -33,16 +33,17 @@ def isolated_shell(files: Files) -> Iterator[Shell]:
     shell, helpers = Shell(), _Helpers(files)
     if files:  # An answer may import its helper only when it is called.
         shell.variables["__builtins__"] = vars(builtins) | {"__import__": helpers.find}
-    with ExitStack() as stack:
-        stack.enter_context(_figures_put_aside())
-        stack.enter_context(_settings_kept())
-        stack.enter_context(_course_kept())
-        stack.enter_context(redirect_stdout(_Nowhere()))
-        stack.enter_context(redirect_stderr(_Nowhere()))
-        stack.enter_context(mock.patch.object(tempfile, "tempdir", str(helpers.folder.parent)))
-        stack.enter_context(chdir(helpers.folder))
-        stack.enter_context(helpers.importable())
-        stack.enter_context(writing_only_in(helpers.folder.parent))
+    with (
+        _figures_put_aside(),
+        _settings_kept(),
+        _course_kept(),
+        redirect_stdout(_Nowhere()),
+        redirect_stderr(_Nowhere()),
+        mock.patch.object(tempfile, "tempdir", str(helpers.folder.parent)),
+        chdir(helpers.folder),
+        helpers.importable(),
+        writing_only_in(helpers.folder.parent),
+    ):
         yield shell
 
 
@@ -50,10 +51,8 @@ class _Helpers:
     """A copy of one notebook's files. Another notebook may have modules of the same names."""
 
     def __init__(self, files: Files) -> None:
-        self.folder = Path(tempfile.mkdtemp(), "lesson")  # So that "../" leads to nobody's files.
+        self.folder = lesson_folder(Path(tempfile.mkdtemp()), files)
         weakref.finalize(self, shutil.rmtree, self.folder.parent, ignore_errors=True)
-        self.folder.mkdir()
-        write_files(files, self.folder)
         self._path = [str(self.folder), "", *sys.path]
         self._modules: dict[str, ModuleType] = {}
 

@@ -10,20 +10,30 @@
 42
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from bandit_utils.errors import BadArgument, Unfinished, unfinished_message
 from bandit_utils.notebook.answers import Finding, find_answers
 from bandit_utils.notebook.catalog import installed_lessons, lesson_of
 from bandit_utils.notebook.cells import Cell, read_cells
-from bandit_utils.notebook.child import Child, child_kernel
+from bandit_utils.notebook.child import Child, importing_once
+from bandit_utils.notebook.kernel import CellResult
 from bandit_utils.notebook.outline import Exercise, Outline
 from bandit_utils.notebook.runner import Runner, Spot
 from bandit_utils.notebook.side_files import files_beside, files_for_running
+from bandit_utils.notebook.steps import Code
+
+
+class Trial(NamedTuple):
+    """How each answer fared in the visible checks, and how each cell ran."""
+
+    findings: Sequence[Finding]
+    results: Mapping[Code, CellResult]
+    has_read_other_files: bool
 
 
 @dataclass(frozen=True)
@@ -43,18 +53,22 @@ class SavedNotebook:
         outline = lesson.outline if lesson else replace(Outline.of(cells), demonstrations=())
         return cls(outline, cells, tuple(files_for_running(files_beside(path, cells)).items()))
 
-    def findings(self) -> Sequence[Finding]:
-        """How each answer fares in the visible checks. No code runs in this process."""
-        return _tried_out(self)[0]
+    def trial(self) -> Trial:
+        """Run the notebook and its visible checks. None of its code runs in this process."""
+        with importing_once() as child:
+            child.has_read_other_files = False
+            runner = Runner(partial(child.fresh_kernel, dict(self.files)))
+            findings = find_answers(self.outline, self.cells, runner, Child.test)
+            return Trial(findings, runner.results, child.has_read_other_files)
 
     def load(self, name: str) -> Any:
         """The answer `name`, made in this process by the cells that proved harmless in another."""
         from bandit_utils.notebook.isolation import isolated_shell  # IPython and matplotlib.
 
-        findings, trial = _tried_out_once(self._asking_for(name))
+        trial = _cached_trial(self._asking_for(name))
         if any(r.error == "import" for r in trial.results.values()):
-            _tried_out_once.cache_clear()  # The student may install what is missing.
-        [finding, *_] = (each for each in findings if each.exercise.name == name)
+            _cached_trial.cache_clear()  # The student may install what is missing.
+        [finding, *_] = (each for each in trial.findings if each.exercise.name == name)
         if finding.spot is None:
             raise finding.absence
         if finding.stub:
@@ -90,9 +104,4 @@ def load_answer(path: str | Path, name: str) -> Any:
     return SavedNotebook.at(path).load(name)
 
 
-def _tried_out(notebook: SavedNotebook) -> tuple[Sequence[Finding], Runner]:
-    runner = Runner(partial(child_kernel, dict(notebook.files)))
-    return find_answers(notebook.outline, notebook.cells, runner, Child.test), runner
-
-
-_tried_out_once = lru_cache(maxsize=16)(_tried_out)
+_cached_trial = lru_cache(maxsize=16)(SavedNotebook.trial)

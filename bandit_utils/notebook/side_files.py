@@ -124,6 +124,13 @@ def write_files(files: Files, folder: Path) -> None:
         (folder / name).write_bytes(data)
 
 
+def lesson_folder(scratch: Path, files: Files) -> Path:
+    """A new folder with the files, one level below `scratch`, so that "../" leads to no others."""
+    (folder := scratch / "lesson").mkdir()
+    write_files(files, folder)
+    return folder
+
+
 def _may_go_along(path: PurePosixPath) -> bool:
     if path.is_absolute() or not path.parts or ".." in path.parts:
         return False

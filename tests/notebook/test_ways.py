@@ -39,7 +39,7 @@ def test_the_grade(graded, way):
 @pytest.mark.parametrize("way", WAYS)
 def test_the_students_tools_agree_with_it(tmp_path, way):
     path = WAYS[way].save(tmp_path)
-    passing = [f.exercise.id for f in SavedNotebook.at(path).findings() if f.passes]
+    passing = [f.exercise.id for f in SavedNotebook.at(path).trial().findings if f.passes]
     assert passing == [NAME] * WAYS[way].passes
     try:
         recorded_oracle(NAME).judge(load_answer(path, NAME))

@@ -65,6 +65,8 @@ def test_finished_work_passes_and_is_packed_as_it_was_saved(shown):
     count = len(right_answers())
     assert f">{count} of {count}<" in shown[-1] and ">Nothing.<" in shown[-1]
     assert "could not be saved from here" in shown[-1]
+    assert f"Checking {LESSON} (1 of 1)…" in shown[0] and "Packing…" in shown[-2]
+    assert "…" not in shown[-1]
     with zipfile.ZipFile("hand-in.zip") as archive:
         assert archive.namelist() == [f"{LESSON}.ipynb"]
         assert archive.read(f"{LESSON}.ipynb") == Path(PLACE).read_bytes()
@@ -84,7 +86,7 @@ def test_an_answer_that_hangs_exits_or_is_wrong_costs_only_itself(monkeypatch, s
     }
     fill_in(PLACE, cases)
     fill_in(f"{ways.LESSON}/{ways.LESSON}.ipynb", {ways.NAME: ways.RIGHT})
-    progress.show_progress()  # With two lessons, each kernel is a fork.
+    progress.show_progress()
     assert ">1 of 7<" in shown[-1]
     assert ">1 of 6<" in shown[-1] and "kl_upper_bounds" not in shown[-1]
     for line in (
@@ -107,8 +109,8 @@ def test_a_result_is_reused_only_if_the_notebook_its_files_and_the_course_are_th
         assert f">{passing} of 6<" in shown[-1]
         return bool(checks)
 
-    checks, findings = [], SavedNotebook.findings
-    monkeypatch.setattr(SavedNotebook, "findings", lambda x: checks.append(x) or findings(x))
+    checks, trial = [], SavedNotebook.trial
+    monkeypatch.setattr(SavedNotebook, "trial", lambda x: checks.append(x) or trial(x))
     (package := tmp_path / "package").mkdir()
     monkeypatch.setattr(bandit_utils, "__file__", str(package / "__init__.py"))
     helpers, right = Path(LESSON, "helpers.py"), right_answers()
@@ -125,6 +127,18 @@ def test_a_result_is_reused_only_if_the_notebook_its_files_and_the_course_are_th
     assert is_checked_anew(1) and not is_checked_anew(1)
     fill_in(PLACE, {"auer_bound": "def auer_bound(*args):\n    import not_installed_yet"})
     assert is_checked_anew(0) and is_checked_anew(0)
+
+
+def test_a_change_to_a_helper_in_another_folder_is_noticed(shown, tmp_path):
+    helper = tmp_path / "elsewhere.py"
+    helper.write_text(f"import numpy as np\n{right_answers()['upper_bounds']}")
+    answer = f"import sys\nsys.path.append({str(tmp_path)!r})\nfrom elsewhere import upper_bounds"
+    fill_in(PLACE, {"upper_bounds": answer})
+    progress.show_progress(4)
+    assert ">1 of 6<" in shown[-1]
+    helper.write_text(helper.read_text().replace("np.log(", "np.log2("))
+    progress.show_progress(4)
+    assert ">0 of 6<" in shown[-1]
 
 
 def test_what_one_lesson_changes_in_python_does_not_reach_the_next(shown):

@@ -1,4 +1,4 @@
-"""Checks a notebook's answers, unless they were checked before and nothing has changed since."""
+"""Checks a notebook's answers, and remembers the result for as long as nothing changes."""
 
 import hashlib
 import json
@@ -18,7 +18,7 @@ from bandit_utils.notebook.loading import SavedNotebook
 FOLDER = Path(".progress")  # It may be deleted at any time.
 
 
-class Standing(NamedTuple):
+class Status(NamedTuple):
     """How an exercise stands. `problem` is empty if it passes, or is not finished."""
 
     id: str
@@ -31,19 +31,32 @@ def course_stamp() -> str:
     return files_stamp(Path(bandit_utils.__file__).parent) + packages_stamp()
 
 
-def standings(work: Work, course: str) -> list[Standing]:
-    """`course` is the `course_stamp`."""
-    notebook, path = SavedNotebook.at(work.path), FOLDER / f"{work.lesson.name}.json"
-    inputs = course, work.lesson.text, notebook.cells, notebook.files
-    key = hashlib.sha256(ascii(inputs).encode()).hexdigest()
+def recalled(work: Work, course: str) -> list[Status] | None:
+    """The result of the last `checked`, if it still holds. `course` is the `course_stamp`."""
+    key = _key(work, SavedNotebook.at(work.path), course)
     with suppress(OSError, ValueError, LookupError, TypeError):
-        return [Standing(*each) for each in json.loads(path.read_bytes())[key]]
-    findings = notebook.findings()
-    found = [_standing(finding) for finding in findings]
-    if not any(map(_may_be_bad_luck, findings)):
+        return [Status(*each) for each in json.loads(_path(work).read_bytes())[key]]
+    return None
+
+
+def checked(work: Work, course: str) -> list[Status]:
+    """Run the checks. The result is remembered only if it depends on nothing but the key."""
+    notebook = SavedNotebook.at(work.path)
+    trial = notebook.trial()
+    statuses = [_status(finding) for finding in trial.findings]
+    if not trial.has_read_other_files and not any(map(_may_be_bad_luck, trial.findings)):
         with suppress(OSError):
-            write_atomically(path, json.dumps({key: found}))
-    return found
+            write_atomically(_path(work), json.dumps({_key(work, notebook, course): statuses}))
+    return statuses
+
+
+def _path(work: Work) -> Path:
+    return FOLDER / f"{work.lesson.name}.json"
+
+
+def _key(work: Work, notebook: SavedNotebook, course: str) -> str:
+    inputs = course, work.lesson.text, notebook.cells, notebook.files
+    return hashlib.sha256(ascii(inputs).encode()).hexdigest()
 
 
 def _may_be_bad_luck(finding: Finding) -> bool:
@@ -53,7 +66,7 @@ def _may_be_bad_luck(finding: Finding) -> bool:
     return is_cut_short or bool(finding.troubles and not finding.passes and not finding.stub)
 
 
-def _standing(finding: Finding) -> Standing:
+def _status(finding: Finding) -> Status:
     name, problem = finding.exercise.name, ""
     match next(filter(None, finding.outcomes), None):
         case Unfinished():
@@ -64,4 +77,4 @@ def _standing(finding: Finding) -> Standing:
             problem = f"{name}: {summary}"
         case Exception() as fault:
             raise fault
-    return Standing(finding.exercise.id, name, finding.passes, problem)
+    return Status(finding.exercise.id, name, finding.passes, problem)
