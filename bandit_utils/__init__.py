@@ -32,8 +32,6 @@ __all__ = [
 ]
 
 if "ipykernel" in sys.modules:
-    from bandit_utils.notebook.alt_text import describe_figures
-    from bandit_utils.notebook.reference_fallback import show_references_when_unfinished
+    from bandit_utils.notebook.reference_display import install_hooks
 
-    describe_figures()
-    show_references_when_unfinished()
+    install_hooks()

@@ -47,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     print(f"Your lessons are in {folder}.", flush=True)
     if not args.copy_only:
         options = [f"--{key}={value}" for key in ("port", "ip") if (value := vars(args)[key])]
-        _open_lab(folder, options + ["--no-browser"] * args.no_browser)
+        _open_lab(folder, [*options, "--no-browser"] if args.no_browser else options)
     return 0
 
 

@@ -14,7 +14,7 @@ from bandit_utils.notebook.dependencies import Dependencies
 from bandit_utils.notebook.loading import SavedNotebook
 from bandit_utils.notebook.revisions import key_of
 from bandit_utils.notebook.side_files import (
-    Choice,
+    FileChoice,
     Files,
     files_for_running,
     is_for_reading,
@@ -51,7 +51,7 @@ def needed_files(work: Work) -> NeededFiles:
     """A written answer needs what it shows. A code answer needs what it names, or fails without."""
     folder = work.path.parent
     sizes = sizes_in(folder)
-    choice = Choice(sizes, lambda name: (folder / name).read_bytes())
+    choice = FileChoice(sizes, lambda name: (folder / name).read_bytes())
     course = {key_of(cell.source) for cell in work.lesson.cells}
     own = [cell for cell in work.cells if key_of(cell.source) not in course]
 

@@ -71,14 +71,9 @@ def hand_in(*lessons: int | str) -> None:
 
 def restore(archive: str | Path | None = None) -> None:
     """Bring back the work in a zip, by default the hand-in.zip that was uploaded last."""
-    uploads = sorted(
-        (x for x in Path().glob("**/*.zip") if re.search("hand-in|my-work", x.name)),
-        key=lambda path: path.stat().st_mtime,
-    )
-    if (
-        not (path := Path(archive) if archive else uploads[-1] if uploads else None)
-        or not path.is_file()
-    ):
+    uploads = (x for x in Path().glob("**/*.zip") if re.search("hand-in|my-work", x.name))
+    path = Path(archive) if archive else max(uploads, key=lambda x: x.stat().st_mtime, default=None)
+    if not path or not path.is_file():
         raise BadArgument(
             f"There is no {archive or ARCHIVE} here. Upload it, with the arrow above the file list."
         )
@@ -91,8 +86,7 @@ def restore(archive: str | Path | None = None) -> None:
 
 def start_over(lesson: int | str) -> None:
     """Replace a lesson with a fresh copy. Your work on it is kept in backups/."""
-    lessons = {each.name: each for each in installed_lessons()}
-    chosen = lessons[lesson_called(lesson, lessons)]
+    [chosen] = _chosen([lesson])
     is_saved = save_open_notebooks().is_done
     print(start_afresh(chosen, Path()))
     _reload(is_saved, [], discarded=[chosen.place])
@@ -157,7 +151,7 @@ def _lesson_row(copies: Sequence[Work], exercises: Sequence[Status]) -> list[str
     return [
         f"{_link(work.lesson.name, work.path.as_posix())}\nsaved {saved}",
         f"{sum(each.passes for each in exercises)} of {len(exercises)}" if exercises else "",
-        f"{work.written} of {len(work.lesson.questions)}",
+        f"{len(work.answered_questions)} of {len(work.lesson.questions)}",
         "\n".join(lines),
     ]
 

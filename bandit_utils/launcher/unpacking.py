@@ -10,12 +10,7 @@ from pathlib import Path, PurePosixPath
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.files import write_atomically
 from bandit_utils.launcher.browser import digest, digests_in
-from bandit_utils.launcher.copying import (
-    BACKUPS,
-    MALFORMED,
-    back_up,
-    revision_note,
-)
+from bandit_utils.launcher.copying import BACKUPS, MALFORMED, back_up, revision_note
 from bandit_utils.launcher.merging import changes_in
 from bandit_utils.notebook.catalog import StudentCopy, handed_out_as, lesson_of
 from bandit_utils.notebook.cells import cells_of

@@ -21,10 +21,6 @@ class Work:
     cells: Sequence[Cell]
 
     @property
-    def written(self) -> int:
-        return len(self.answered_questions)
-
-    @property
     def answered_questions(self) -> set[str]:
         """The written questions that have an answer, in their cell or in one added to it."""
         lesson = self.lesson.cells
@@ -41,7 +37,7 @@ class Work:
     @property
     def answers(self) -> int:
         """How many exercises and questions have an answer, right or wrong."""
-        return self.written + self.lesson.outline.answered_in(self.cells)
+        return len(self.answered_questions) + self.lesson.outline.answered_in(self.cells)
 
 
 def find_work(

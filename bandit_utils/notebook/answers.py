@@ -6,14 +6,14 @@ from typing import Any
 
 from bandit_utils.errors import AnswerError, CourseError, Unfinished
 from bandit_utils.guards.crashes import CRASHED
-from bandit_utils.notebook.cell_repair import repaired
 from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.dependencies import Dependencies
 from bandit_utils.notebook.examination import Examination, Outcome, Test
 from bandit_utils.notebook.kernel import CellResult
 from bandit_utils.notebook.outline import Exercise, Outline
 from bandit_utils.notebook.runner import Runner, Spot
-from bandit_utils.notebook.steps import SETUP, Code, Step, own_check, statements_of, steps_for
+from bandit_utils.notebook.second_try import forgiving_steps, repaired
+from bandit_utils.notebook.steps import SETUP, Code, Step, own_check, steps_for
 
 MOST_CHECKS = 8  # Of one exercise, in one run. The name's value at the end is tried besides.
 
@@ -91,41 +91,11 @@ def find_answers(
     if not failing:
         return first
     cells = repaired(cells, failing)
-    if (forgiving := _forgiving_steps(outline, cells, failing, runner)) == steps:
+    if (forgiving := forgiving_steps(outline, cells, failing, runner.results)) == steps:
         return first
     findings = _Attempt(outline, cells, forgiving, runner, test).findings(failing)
     second = {finding.exercise.id: finding for finding in findings}
     return [max(second.get(f.exercise.id, f), f, key=lambda each: each.rank) for f in first]
-
-
-def _forgiving_steps(
-    outline: Outline, cells: Sequence[Cell], failing: Sequence[Exercise], runner: Runner
-) -> list[Step]:
-    """The steps that come closest to what the student may have done by hand."""
-    dependencies = Dependencies(outline, cells)
-    relevant = set().union(*(dependencies.of(exercise.name) for exercise in failing))
-    steps = [Code(i, cells[i].source) for i in sorted(relevant)]
-    results = {step.cell: runner.results[step] for step in steps if step in runner.results}
-
-    stubs = {i for exercise in failing for i in _stubs_below_an_answer(cells, exercise.name)}
-
-    def pieces(i: int) -> list[str]:
-        cell, result = cells[i], results.get(i)
-        if i not in relevant:
-            return [] if outline.is_demonstration(cell) else [cell.source]
-        if i in stubs:
-            return []
-        if result and (result.is_left_out or result.error in ("input", "forbidden", "system")):
-            return statements_of(cell)
-        return [cell.source]
-
-    too_early = [Code(i, cells[i].source) for i, r in results.items() if r.error == "name"]
-    return steps_for(outline, cells, pieces, again=too_early)
-
-
-def _stubs_below_an_answer(cells: Sequence[Cell], name: str) -> Iterator[int]:
-    first = next((i for i, cell in enumerate(cells) if cell.finishes(name)), len(cells))
-    return (i for i in range(first, len(cells)) if cells[i].stub(name))
 
 
 class _Attempt:

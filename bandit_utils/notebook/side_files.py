@@ -21,7 +21,7 @@ _NOT_HELPERS = {*sys.stdlib_module_names, "bandit_utils"}
 Files = Mapping[str, bytes]  # By their paths from the notebook's folder, written with "/".
 
 
-class Choice:
+class FileChoice:
     """Takes files until a limit is reached.
 
     Attributes:
@@ -75,7 +75,7 @@ def used_files(
     cells: Sequence[Cell], sizes: Mapping[str, int], read: Callable[[str], bytes]
 ) -> dict[str, bytes]:
     """Of the files in `sizes`, those that the cells name, or a module among them does."""
-    choice = Choice(sizes, read)
+    choice = FileChoice(sizes, read)
     choice.add_named(cells)
     return choice.files
 

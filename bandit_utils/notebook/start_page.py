@@ -64,25 +64,29 @@ def course_title(lessons: Sequence[StudentCopy]) -> str:
 
 def overview(lessons: Sequence[StudentCopy], link: Callable[[StudentCopy], str]) -> str:
     """The staff and the lessons in Markdown, with the times, prerequisites, dates and routes."""
-    has_dates = any(x.due for x in lessons if not x.is_project)
     staff = ", ".join(map(escaped, lessons[0].staff if lessons else ()))
-    rows = [f"Taught by {staff}.\n"] * bool(staff)
+    lines = [f"Taught by {staff}.\n"] if staff else []
+    regular = [lesson for lesson in lessons if not lesson.is_project]
     projects = _projects(lessons, link)
-    if not (lessons := [x for x in lessons if not x.is_project]) and projects:
-        return "\n".join(rows + projects)
-    rows += ["| | Lesson | Main path | Going deeper | Do first |" + " Due |" * has_dates]
-    rows += ["|--:|:--|:--|:--|:--|" + ":--|" * has_dates]
+    if regular or not projects:
+        lines += _table(regular, link) + routes_through(regular)
+    return "\n".join(lines + projects)
+
+
+def _table(lessons: Sequence[StudentCopy], link: Callable[[StudentCopy], str]) -> list[str]:
+    rows = ["| | Lesson | Main path | Going deeper | Do first |", "|--:|:--|:--|:--|:--|"]
     for lesson in lessons:
-        first = _to_do_first(lesson, lessons)
-        main = main_path(lesson.cells)
+        main, parts = main_path(lesson.cells), deeper_parts(lesson.cells)
         minutes = f"{lesson.minutes} min, " if lesson.minutes else ""
-        parts = deeper_parts(lesson.cells)
         deeper = f"{_exercises(lesson.cells[len(main) :])}, {standing(parts)}" if parts else ""
         rows.append(
             f"| {number_of(lesson.name)} | [{escaped(lesson.title)}]({link(lesson)}) "
-            f"| {minutes}{_exercises(main)} | {deeper} | {first} |" + f" {lesson.due} |" * has_dates
+            f"| {minutes}{_exercises(main)} | {deeper} | {_to_do_first(lesson, lessons)} |"
         )
-    return "\n".join(rows + routes_through(lessons) + projects)
+    if not any(lesson.due for lesson in lessons):
+        return rows
+    dates = [" Due |", ":--|", *(f" {lesson.due} |" for lesson in lessons)]
+    return [row + date for row, date in zip(rows, dates, strict=True)]
 
 
 def _to_do_first(lesson: StudentCopy, released: Sequence[StudentCopy]) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from itertools import product
 
 from bandit_utils.notebook.cells import Cell
 from bandit_utils.notebook.outline import Exercise, Outline
@@ -61,19 +61,6 @@ def steps_for(
         steps += [Look(i, exercise) for place, exercise in places if place == i]
     last_looks = [Look(len(cells), exercise) for exercise in outline.exercises]
     return list(_without_repeats([*steps, *last_looks, *again, *last_looks], places))
-
-
-def statements_of(cell: Cell) -> list[str]:
-    """The cell cut before each line that begins a top-level statement."""
-    lines = cell.source.split("\n")
-    starts = [
-        min(part.lineno for part in [node, *getattr(node, "decorator_list", [])]) - 1
-        for node in cell.statements
-        if node.col_offset == 0
-    ]
-    if len(starts) < 2:
-        return [cell.source]
-    return ["\n".join(lines[a:b]) for a, b in pairwise([*starts, len(lines)])]
 
 
 def _without_repeats(

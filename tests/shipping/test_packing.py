@@ -162,3 +162,11 @@ def test_the_hand_in_names_typing_that_it_lacks(capsys):
     assert reply["lacking"] == [unbegun, PLACE]
     assert "on Tuesday is not in this zip" in reply["lines"][2]
     assert "could not be saved" in reply["lines"][3]
+
+
+def test_a_zip_with_another_programs_comment_is_packed_anew():
+    fill_in(PLACE, {WRITTEN: "Because."})
+    with zipfile.ZipFile("hand-in.zip", "w") as archive:
+        archive.comment = b"Made by a file manager."
+    extension.answer(json.dumps({"act": "pack", "folder": ".", "browser": {}}))
+    assert zipfile.ZipFile("hand-in.zip").namelist() == [f"{LESSON}.ipynb"]

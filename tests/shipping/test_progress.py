@@ -201,7 +201,7 @@ def test_a_written_answer_in_a_cell_of_its_own_counts():
     with editing(PLACE) as notebook:
         place = notebook.cells.index(graded_cell(notebook, "ucb1_tuning"))
         notebook.cells.insert(place + 1, new_markdown_cell("Because."))
-    assert copies()[0].written == 1
+    assert copies()[0].answered_questions == {"ucb1_tuning"}
 
 
 def test_moved_and_damaged_notebooks_are_named_as_text(shown):
