@@ -81,6 +81,8 @@ def find_answers(
     The notebook first runs as it stands, without the course's demonstrations. If an answer fails,
     and a second run could differ in a way that bears on it, the better of the two counts.
     """
+    if not outline.exercises:  # A project has none, and its experiments may take minutes.
+        return []
 
     def as_it_stands(i: int) -> list[str]:
         return [] if outline.is_demonstration(cells[i]) else [cells[i].source]

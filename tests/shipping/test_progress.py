@@ -227,7 +227,8 @@ def test_a_finished_main_path_is_told_from_the_deeper_part(shown, monkeypatch, w
     assert "Not finished: " in below and "kl_upper_bounds" in below
 
 
-def test_only_a_project_that_was_begun_is_listed_and_packed(shown):
+def test_only_a_project_that_was_begun_is_listed_and_packed(shown, monkeypatch):
+    monkeypatch.setattr(child.Child, "run", lambda *_: pytest.fail("It has no checks to run."))
     project = lesson_named("p4_game_tree").name
     fill_in(f"{project}/{project}.ipynb", {"report": "UCT wins."})
     progress.hand_in()
