@@ -49,6 +49,9 @@ class ChildServer:
             self._serve()
 
     def _watch_for_files_outside(self, *places: str) -> None:
+        zips = [path for path in sys.path if path.endswith(".zip")]  # Python's own library has one.
+        places = (*places, *zips)
+
         def note(event: str, arguments: tuple[Any, ...]) -> None:
             if event == "open" and not isinstance(arguments[0], int):
                 path = os.path.abspath(os.fsdecode(arguments[0]))

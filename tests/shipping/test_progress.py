@@ -66,7 +66,7 @@ def test_finished_work_passes_and_is_packed_as_it_was_saved(shown):
     assert f">{count} of {count}<" in shown[-1] and ">Nothing.<" in shown[-1]
     assert "could not be saved from here" in shown[-1]
     assert f"Checking {LESSON} (1 of 1)…" in shown[0] and "Packing…" in shown[-2]
-    assert "…" not in shown[-1]
+    assert "…" not in shown[-1] and Path(".progress", f"{LESSON}.json").exists()
     with zipfile.ZipFile("hand-in.zip") as archive:
         assert archive.namelist() == [f"{LESSON}.ipynb"]
         assert archive.read(f"{LESSON}.ipynb") == Path(PLACE).read_bytes()
