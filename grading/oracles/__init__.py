@@ -2,7 +2,8 @@
 
 A lesson's secret `oracles.py` holds `ORACLES`, which maps each exercise's id to a function from
 a random generator to an `Oracle`. It builds the layers with what this package provides. An
-exercise that is not in `ORACLES`, or that has a `Derived` there, gets its oracle from its solution.
+exercise that is not in `ORACLES` gets its oracle from its solution. So does one whose entry is a
+`Derived`, or a function without arguments that returns one.
 """
 
 from grading.oracles.decisions import Setting, record_decisions

@@ -7,6 +7,7 @@ import numpy as np
 from bandit_utils.checks.layers.choice_frequencies import ChoiceFrequencies, ScoreRows
 from bandit_utils.guards.arrays import Floats
 from grading.oracles.chance import FALSE_FAILURE, count_limits
+from grading.oracles.decisions import chance_ranges
 
 # From scores of shape (n_rows, n_arms) to each arm's probability. NaN accepts any pick.
 Chances = Callable[[Floats], Floats]
@@ -23,8 +24,7 @@ def record_frequencies(
     risk = FALSE_FAILURE / sum(scores.size for scores, _ in tables)
     recorded = []
     for scores, copies in tables:
-        chances = np.array([right(scores), *(rule(scores) for _, rule in mistakes)])
-        low, high = np.nan_to_num(chances, nan=0), np.nan_to_num(chances, nan=1)
+        low, high = chance_ranges(np.array([right(scores), *(x(scores) for _, x in mistakes)]))
         limits = np.stack(count_limits(copies, low, high, risk), axis=1)
         recorded.append(ScoreRows(scores, copies, limits))
     return ChoiceFrequencies(

@@ -59,7 +59,7 @@ def record_decisions(
     situations = []
     for setting in sorted(settings, key=lambda s: s.histories.t):
         pool = setting.histories
-        chances = np.array([_chances(rule(pool, **setting.parameters)) for rule in rules])
+        chances = np.array([chance_ranges(rule(pool, **setting.parameters)) for rule in rules])
         kept = most_telling(chances, weights, setting.keep)
         low, high = chances[:, :, kept].swapaxes(0, 1)
         limits = count_limits(setting.copies, low - setting.slack, high + setting.slack, risk)
@@ -76,7 +76,7 @@ def record_decisions(
     return Decisions(situations, ids, int(rng.integers(2**62)))
 
 
-def _chances(verdict: Bools | Floats) -> Floats:
+def chance_ranges(verdict: Bools | Floats) -> Floats:
     """Each arm's lowest and highest probability, shape (2, n_histories, n_arms)."""
     if verdict.dtype == bool:
         return np.array([verdict & (verdict.sum(axis=1, keepdims=True) == 1), verdict], dtype=float)

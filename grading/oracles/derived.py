@@ -24,6 +24,7 @@ class Derived:
         tolerance: for a function, the relative and the absolute error that are allowed.
         legal: for a function, it takes the same arguments and says whether they are allowed.
         cpu_budget: in seconds. The default is 10 for a function and 40 for a solver.
+        own_work: whether the answer fails if it calls `random_argmax`, `Solver` or `simulate`.
     """
 
     mistakes: Sequence[tuple[str, Edit | Callable[..., Any]]] = ()
@@ -31,6 +32,7 @@ class Derived:
     tolerance: tuple[float, float] = (1e-5, 1e-12)
     legal: Callable[..., Any] | None = None
     cpu_budget: float | None = None
+    own_work: bool = False
 
     def oracle(self, rng: np.random.Generator, solution: Solution) -> Oracle:
         answer = solution.variables[solution.name]
@@ -39,7 +41,8 @@ class Derived:
             edits = [(id, solution.edited(x)) for id, x in self.mistakes if not callable(x)]
             if len(edits) < len(self.mistakes):
                 raise Refusal(f"Each mistake of {solution.name} must be an edit: (old, new).")
-            return Oracle(derive_solver(rng, solution, forms, edits), self.cpu_budget or 40)
+            layers = derive_solver(rng, solution, forms, edits)
+            return Oracle(layers, self.cpu_budget or 40, self.own_work)
         if isinstance(answer, type) or not callable(answer) or self.forms:
             raise Refusal(
                 f"No check can be derived for {solution.name}. That needs a solver, or a function "
@@ -50,4 +53,4 @@ class Derived:
             for id, x in self.mistakes
         ]
         layer = derive_values(rng, solution, mistakes, self.tolerance, self.legal)
-        return Oracle({"values": layer}, self.cpu_budget or 10)
+        return Oracle({"values": layer}, self.cpu_budget or 10, self.own_work)

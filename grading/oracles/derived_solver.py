@@ -48,13 +48,9 @@ class _Plan:
     copies: int
 
 
-_SIZES = [
-    *zip(
-        (3, 3, 4, 2, 3, 2, 3, 4, 2, 3, 5, 3),
-        (0, 1, 3, 4, 7, 10, 14, 25, 40, 70, 110, 200),
-        strict=True,
-    )
-]
+_ARMS = 3, 3, 4, 2, 3, 2, 3, 4, 2, 3, 5, 3
+_STEPS = 0, 1, 3, 4, 7, 10, 14, 25, 40, 70, 110, 200
+_SIZES = [*zip(_ARMS, _STEPS, strict=True)]
 _WITHOUT_CHANCE = _Plan(_SIZES, pool=1000, keep=14, search=1, reference=1, copies=1)
 _FEW_SIZES = (3, 0), (3, 2), (2, 3), (2, 4), (2, 7), (3, 12), (2, 20), (3, 40)
 _WITH_CHANCE = _Plan(_FEW_SIZES, pool=60, keep=4, search=120, reference=12000, copies=2000)
@@ -120,8 +116,8 @@ def _decisions(
 
     situations = []
     for pool in pools:
-        seen = [_any_untried(chances(solver, pool), pool) for solver in known]
-        for solver in wrong:
+        seen = [_any_untried(chances(solver, pool), pool) for solver in known[: len(forms)]]
+        for solver in [*known[len(forms) :], *wrong]:
             with suppress(CourseError):
                 seen.append(np.array([shares(solver, pool)] * 2))
         pairs = dict.fromkeys(product(range(len(forms)), range(len(forms), len(seen))), 1)

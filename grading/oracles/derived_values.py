@@ -4,6 +4,8 @@ import copy
 import inspect
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from bandit_utils.checks.layers.values import Values
 from bandit_utils.guards.arrays import as_numeric
 from grading.errors import Refusal
 from grading.oracles.solutions import Solution
-from grading.oracles.values import numbers_in, record_values, result_or_crash
+from grading.oracles.values import CRASH, numbers_in, record_values, result_or_crash
 from grading.oracles.variation import nudged, varied
 
 _CANDIDATES, _ALWAYS_KEPT = 60, 6
@@ -29,23 +31,30 @@ def derive_values(
     right, same = solution.made_from(solution.source), Values((), (), (), (), tolerance).same
     examples = [_as_call(solution, example, same) for example in solution.examples or [{}]]
     usual = set().union(*(_troubles(right, call) for call in examples))
-    calls = list(examples)
-    for i in range(_CANDIDATES):
-        result = result_or_crash(right, call := varied(rng, examples[i % len(examples)]))
-        is_legal = _troubles(right, call) <= usual and (not legal or np.all(legal(**call)))
-        # On the edge of a comparison, two right answers may round to different sides.
-        if is_legal and all(
-            same(result_or_crash(right, nudged(rng, call)), result) for _ in range(6)
-        ):
-            calls.append(call)
-
+    variations = (varied(rng, examples[i % len(examples)]) for i in range(_CANDIDATES))
+    calls = [*examples, *(x for x in variations if not legal or np.all(legal(**x)))]
     expected = [result_or_crash(right, call) for call in calls]
-    kept = list(range(min(len(calls), len(examples) + max(_ALWAYS_KEPT, len(examples)))))
-    for wrong in [*(function for _, function in mistakes), *solution.wrong_versions()]:
-        order = dict.fromkeys([*kept, *range(len(calls))])
-        exposing = (i for i in order if not same(result_or_crash(wrong, calls[i]), expected[i]))
-        if (first := next(exposing, None)) is not None and first not in kept:
-            kept.append(first)
+    named = [function for _, function in mistakes]
+
+    @cache
+    def is_usable(i: int) -> bool:
+        # On the edge of a comparison, two right answers may round to different sides.
+        nearby = (result_or_crash(right, nudged(rng, calls[i])) for _ in range(6))
+        return (
+            _troubles(right, calls[i]) <= usual
+            and all(same(result, expected[i]) for result in nearby)
+            and all(result_or_crash(wrong, calls[i]) is not CRASH for wrong in named)
+        )
+
+    def exposes(i: int, wrong: Callable[..., Any]) -> bool:
+        return not same(result_or_crash(wrong, calls[i]), expected[i])
+
+    others = range(len(examples), len(calls))
+    kept = [*range(len(examples))]
+    kept += islice(filter(is_usable, others), max(_ALWAYS_KEPT, len(examples)))
+    for wrong in [*named, *solution.wrong_versions()]:
+        if not any(exposes(i, wrong) for i in kept):
+            kept += islice((i for i in others if exposes(i, wrong) and is_usable(i)), 1)
     return record_values(right, [calls[i] for i in kept], mistakes, tolerance)
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -28,9 +27,7 @@ def record_calls(
     mistakes: Sequence[tuple[str, type]],
 ) -> Values:
     """Like `record_values`, for classes. A call holds the arguments of `through`."""
-    wrong = [(id, partial(through, kind)) for id, kind in mistakes]
-    values = record_values(partial(through, right), calls, wrong, (1e-4, 1e-9))
-    return replace(values, through=through)
+    return record_values(right, calls, mistakes, (1e-4, 1e-9), through)
 
 
 def with_method(stub: type, name: str, body: Callable[..., Any], **keywords: Any) -> type:

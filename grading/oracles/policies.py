@@ -40,6 +40,12 @@ class Games(Histories):
     def books(self) -> Policy:
         return _books(self.actions, self.rewards)
 
+    def situation(self, kept: Ints, **fields: Any) -> GameSituation:
+        """A policy that draws needs several copies of a history. Payoffs are whole dollars."""
+        kind = SampledSituation if fields["copies"] > 1 else GameSituation
+        payoffs: Any = self.rewards[:, kept].astype(np.int64)
+        return kind(actions=self.actions[:, kept], rewards=payoffs, **fields)
+
 
 def random_games(
     rng: np.random.Generator,
@@ -125,7 +131,7 @@ def record_probabilities(
             return np.stack([np.floor(parts), np.ceil(parts)], axis=1).astype(np.int64)
 
         wrong = limits([rule for _, rule in mistakes])
-        return _as(GameSituation, replace(situation, forms=limits(forms), mistakes=wrong))
+        return replace(situation, forms=limits(forms), mistakes=wrong)
 
     return replace(picked, situations=[exact(situation) for situation in picked.situations])
 
@@ -135,8 +141,7 @@ def record_draws(
 ) -> Decisions:
     """For a policy that draws one action for each game. Rules come from `chances_of_highest`."""
     settings = [Setting(pool, keep=4, copies=1000, slack=INTEGRATION_ERROR) for pool in pools]
-    picked = _pick(rng, settings, [form], mistakes, ())
-    return replace(picked, situations=[_as(SampledSituation, s) for s in picked.situations])
+    return _pick(rng, settings, [form], mistakes, ())
 
 
 def record_play(
@@ -167,11 +172,6 @@ def _pick(
 
     wrong = [(id, on_games(rule)) for id, rule in mistakes]
     return record_decisions(rng, settings, [*map(on_games, forms)], wrong, [*map(on_games, near)])
-
-
-def _as(kind: type[Situation], situation: Situation) -> Situation:
-    """Payoffs are whole dollars, which makes a shorter file."""
-    return kind(**{**vars(situation), "rewards": situation.rewards.astype(np.int64)})
 
 
 def _without_close_calls(setting: Setting, forms: Sequence[Rule]) -> Setting:

@@ -71,7 +71,7 @@ def guards(source: str) -> Iterator[Slip]:
     Unlike other slips, many of these are right answers, since no legal input sets them off.
     """
     functions = [x for x in ast.walk(ast.parse(source)) if isinstance(x, ast.FunctionDef)]
-    not_numbers = {"rng", *map(_called, ast.walk(ast.parse(source)))}
+    not_numbers = {"rng", *map(name_called, ast.walk(ast.parse(source)))}
     arguments = [x.arg for f in functions[:1] for x in f.args.args if x.arg not in not_numbers]
     guarded = partial(
         _guarded,
@@ -94,9 +94,10 @@ def near_misses(source: str) -> Iterator[str]:
 
     def scaled(node: ast.AST) -> Iterator[ast.AST]:
         is_quotient = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div)
-        if isinstance(node, ast.expr) and (is_quotient or _called(node) in ("sqrt", "log", "exp")):
+        name = name_called(node)
+        if isinstance(node, ast.expr) and (is_quotient or name in ("sqrt", "log", "exp")):
             yield from (ast.BinOp(node, ast.Mult(), ast.Constant(k)) for k in (0.96, 1.04))
-        if isinstance(node, ast.Call) and _called(node) in ("max", "min", "maximum", "minimum"):
+        if isinstance(node, ast.Call) and name in ("max", "min", "maximum", "minimum"):
             yield from node.args
             yield from (ast.Call(ast.Name("abs", ast.Load()), [x], []) for x in node.args)
 
@@ -119,15 +120,18 @@ def _changed(source: str, replacements: Callable[[ast.AST], Iterator[ast.AST]]) 
                 yield text
 
 
-def _called(node: ast.AST) -> str:
+def name_called(node: ast.AST) -> str:
+    """For example "sqrt" for `np.sqrt(x)`. It is empty if the node is not a call."""
     function = getattr(node, "func", None)
     return getattr(function, "attr", getattr(function, "id", ""))
 
 
-def _replacements(node: ast.AST) -> Iterator[ast.AST]:
-    def changed(**fields: Any) -> ast.AST:
-        return type(node)(**dict(ast.iter_fields(node)) | fields)
+def _with_fields(node: ast.AST, **fields: Any) -> ast.AST:
+    return type(node)(**dict(ast.iter_fields(node)) | fields)
 
+
+def _replacements(node: ast.AST) -> Iterator[ast.AST]:
+    changed = partial(_with_fields, node)
     others = {a: b for pair in NAMES for a, b in (pair, pair[::-1])}
     match node:
         case ast.BinOp(left, op, right):
@@ -150,7 +154,7 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
         case ast.Name(name, ast.Load()) if name in others:
             yield changed(id=others[name])
         case ast.Call(_, [first, *rest]):
-            if _called(node) in WRAPPERS:
+            if name_called(node) in WRAPPERS:
                 yield first
             if len(rest) >= 1:
                 yield changed(args=[*node.args[:-2], *node.args[:-3:-1]])
@@ -162,8 +166,7 @@ def _replacements(node: ast.AST) -> Iterator[ast.AST]:
 
 
 def _guarded(node: ast.AST, arguments: list[str], returns_arms: bool) -> Iterator[ast.AST]:
-    def changed(**fields: Any) -> ast.AST:
-        return type(node)(**dict(ast.iter_fields(node)) | fields)
+    changed = partial(_with_fields, node)
 
     def each(forms: tuple[str, ...], value: ast.expr) -> list[ast.expr]:
         if isinstance(value, ast.Constant):
@@ -177,7 +180,7 @@ def _guarded(node: ast.AST, arguments: list[str], returns_arms: bool) -> Iterato
             for x in each(ON_SCORES, scores):
                 yield changed(func=ast.Attribute(x, method.attr, ast.Load()))
         case ast.Call(_, [first, *rest]):
-            forms = _GUARDS_INSIDE.get(_called(node), ())
+            forms = _GUARDS_INSIDE.get(name_called(node), ())
             yield from (changed(args=[x, *rest]) for x in each(forms, first))
         case ast.Name(name, ast.Load()) if name in arguments:
             yield from each(ON_ARGUMENTS, node)

@@ -12,7 +12,7 @@ import numpy as np
 from bandit_utils import random_argmax
 from grading.errors import Refusal
 from grading.oracles.histories import any_best
-from grading.oracles.slips import guards, near_misses, slips
+from grading.oracles.slips import guards, name_called, near_misses, slips
 
 Edit = tuple[str, str]  # A piece of the solution's text, and what takes its place.
 _MOST_ROUNDS = 100_000  # Of a slip's while loops. Unlike a limit on time, it is the same anywhere.
@@ -106,7 +106,7 @@ class _Instrument(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.Call:
         self.generic_visit(node)
-        name = getattr(node.func, "attr", getattr(node.func, "id", ""))
+        name = name_called(node)
         if not self._picks or name not in ("random_argmax", "argmax", "argmin"):
             return node
         owner = getattr(node.func, "value", None)

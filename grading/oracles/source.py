@@ -1,6 +1,7 @@
 """Loads a lesson's secrets: its `oracles.py`, and the answers in its solution."""
 
 import hashlib
+import inspect
 import io
 import runpy
 import tomllib
@@ -18,7 +19,7 @@ from bandit_utils.checks import Oracle
 from bandit_utils.checks.layers.contest import Contest
 from bandit_utils.checks.layers.regret_bound import RegretBound
 from bandit_utils.checks.layers.score_band import ScoreBand
-from bandit_utils.notebook.outline import Exercise
+from bandit_utils.notebook.outline import Exercise, Outline
 from grading.course import Lesson
 from grading.course.short_form import examples_in
 from grading.errors import Refusal
@@ -28,6 +29,7 @@ from grading.oracles.solutions import Solution
 
 OracleMaker = Callable[[np.random.Generator], Oracle]
 _OF_OUTCOMES = ScoreBand, RegretBound, Contest
+_lesson = cache(Lesson)
 
 
 @cache
@@ -37,7 +39,7 @@ def _declared(folder: Path) -> Mapping[str, Any]:
     return runpy.run_path(str(path)) if path.is_file() else {}
 
 
-def oracle_makers(folder: Path) -> Mapping[str, OracleMaker | Derived]:
+def oracle_makers(folder: Path) -> Mapping[str, Any]:
     return _declared(folder).get("ORACLES", {})
 
 
@@ -45,18 +47,25 @@ def ranges_of(folder: Path, exercise: str) -> Sequence[Range]:
     return _declared(folder).get("RANGES", {}).get(exercise, ())
 
 
+def _maker(folder: Path, exercise: str) -> OracleMaker | Derived:
+    """A function without arguments gives a `Derived`. It is not called for a deleted exercise."""
+    maker = oracle_makers(folder).get(exercise, Derived())
+    return maker() if callable(maker) and not inspect.signature(maker).parameters else maker
+
+
 def is_derived(folder: Path, exercise: str) -> bool:
-    return isinstance(oracle_makers(folder).get(exercise, Derived()), Derived)
+    return isinstance(_maker(folder, exercise), Derived)
 
 
-def _answer_name(lesson: Lesson, exercise: str) -> str:
-    return next(each.name for each in lesson.outline.exercises if each.id == exercise)
+def _answer_name(folder: Path, exercise: str) -> str:
+    exercises = Outline.of(_lesson(folder).written_cells).exercises
+    return next(each.name for each in exercises if each.id == exercise)
 
 
 def solution_of(folder: Path, exercise: str) -> Solution:
-    lesson, variables = Lesson(folder), dict(definitions(folder))
-    name = _answer_name(lesson, exercise)
-    answers = [cell for cell in lesson.cells if cell.is_answer and cell.kind == "code"]
+    lesson, variables = _lesson(folder), dict(definitions(folder))
+    name = _answer_name(folder, exercise)
+    answers = [cell for cell in lesson.written_cells if cell.is_answer and cell.kind == "code"]
     place = max((i for i, cell in enumerate(answers) if cell.defines(name)), default=None)
     if place is None:
         raise Refusal(f'{lesson.name}: no "Autograded answer" cell defines {name}.')
@@ -73,6 +82,7 @@ def solution_of(folder: Path, exercise: str) -> Solution:
 
 def forget_sources() -> None:
     """Read the lessons' files again when they are next needed."""
+    _lesson.cache_clear()
     _declared.cache_clear()
     definitions.cache_clear()
 
@@ -97,7 +107,7 @@ def make_oracle(folder: Path, exercise: str, seed: str) -> Oracle:
     """The oracle of `exercise` for `seed`. The seed is hashed, so no stream gives it away."""
     digest = hashlib.sha256(f"{seed}/{exercise}".encode()).digest()
     rng = np.random.default_rng(int.from_bytes(digest))
-    maker = oracle_makers(folder).get(exercise, Derived())
+    maker = _maker(folder, exercise)
     with np.errstate(all="ignore"), redirect_stdout(io.StringIO()):
         if isinstance(maker, Derived):
             with warnings.catch_warnings(action="ignore"):
@@ -105,7 +115,7 @@ def make_oracle(folder: Path, exercise: str, seed: str) -> Oracle:
         else:
             oracle = maker(rng)
         if ranges := ranges_of(folder, exercise):
-            right = definitions(folder)[_answer_name(Lesson(folder), exercise)]
+            right = definitions(folder)[_answer_name(folder, exercise)]
             oracle = widened(rng, oracle, right, ranges)
     known = wording(folder)
     ids = (id for layer in oracle.layers.values() for id in getattr(layer, "mistakes", ()))
@@ -126,7 +136,7 @@ def solution(beside: str | Path, name: str) -> Any:
 @cache
 def definitions(folder: Path) -> Mapping[str, Any]:
     """What a solution's setup and answers define. Its checks may have no oracles yet."""
-    lesson = Lesson(folder)
+    lesson = _lesson(folder)
     # Without a cell that is tagged as setup, any cell may have the imports.
     has_setup = any(cell.is_setup for cell in lesson.written_cells)
     variables = {"__name__": "__main__"}

@@ -2,14 +2,15 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from bandit_utils.checks.layers.values import Values
+from bandit_utils.checks.layers.values import ClassCalls, Values
 from bandit_utils.guards.arrays import as_numeric
 
-_CRASH = object()
+CRASH = object()
 
 
 def record_values(
@@ -17,24 +18,23 @@ def record_values(
     calls: Sequence[dict[str, Any]],
     mistakes: Sequence[tuple[str, Callable[..., Any]]],
     tolerance: tuple[float, float] = (1e-5, 1e-12),
+    through: ClassCalls | None = None,
 ) -> Values:
     """`calls` go from the simplest up, and each gives its arguments by name, in order.
 
-    A mistake is its id and a function that makes it. Several may share an id.
+    A mistake is its id and a function that makes it. Several may share an id. With `through`, the
+    answers may be classes, and a call holds the arguments of `through`.
     """
-
-    def results(function: Callable[..., Any]) -> list[Any]:
-        return [function(*copy.deepcopy(list(call.values()))) for call in calls]
-
-    ids, mistaken = [id for id, _ in mistakes], [results(function) for _, function in mistakes]
-    return Values(calls, results(right), ids, mistaken, tolerance)
+    layer = Values(calls, (), [id for id, _ in mistakes], (), tolerance, through)
+    mistaken = [[layer.result(wrong, call) for call in calls] for _, wrong in mistakes]
+    return replace(layer, expected=[layer.result(right, call) for call in calls], mistaken=mistaken)
 
 
 def result_or_crash(function: Callable[..., Any], call: dict[str, Any]) -> Any:
     try:
         return function(*copy.deepcopy(call).values())
     except Exception:
-        return _CRASH
+        return CRASH
 
 
 def numbers_in(result: Any) -> np.ndarray:

@@ -9,6 +9,7 @@ from bandit_utils.checks import Oracle
 from bandit_utils.checks.layers.explore_then_commit import ExploreThenCommit, FixedRewards
 from bandit_utils.checks.layers.play_loop import PlayLoop
 from grading.oracles import (
+    Derived,
     Setting,
     any_best,
     even_among_best,
@@ -17,16 +18,10 @@ from grading.oracles import (
     record_band,
     record_decisions,
     record_theorem,
-    record_values,
     solution,
 )
 from grading.oracles.choice_frequencies import record_frequencies
 from grading.oracles.ranges import counts_up_to, sizes_between
-
-
-def own_values(name, calls, mistakes):
-    values = record_values(solution(__file__, name), calls, mistakes)
-    return Oracle({"values": values}, own_work=True)
 
 
 def some_means(rng, n_arms):
@@ -42,19 +37,7 @@ def play_one_run(rng):
     return Oracle({"turns": PlayLoop([script(3), script(1), any_size])}, own_work=True)
 
 
-def histories(rng):
-    """One that pulls every arm, ones that miss the best arm or the last, and one with a tie."""
-    low, middle, high = np.sort(some_means(rng, 3))
-    return [
-        (np.array([low, high]), np.array([0, 1, 0, 0])),
-        (np.array([middle, high, low]), np.array([2, 0, 0, 2, 0])),
-        (np.array([low, high, middle]), np.array([1, 0, 0])),
-        (np.array([high, low, high]), np.array([1])),
-        (rng.random(6), rng.integers(5, size=30)),
-    ]
-
-
-def regret_curves(rng):
+def regret_curves():
     def curves(best=lambda m, a, r: m.max(), add=np.cumsum):
         return lambda m, a, r: (add(best(m, a, r) - m[a]), add(best(m, a, r) - r))
 
@@ -79,14 +62,10 @@ def regret_curves(rng):
         ("one_for_best_mean", curves(lambda m, a, r: 1)),
         ("realised_from_pulled", lambda m, a, r: (right(m, a, r)[0], np.cumsum(m[a] - r))),
     ]
-    calls = [
-        {"means": m, "actions": a, "rewards": rng.permutation(np.arange(len(a)) % 2.0)}
-        for m, a in histories(rng)
-    ]
-    return own_values("regret_curves", calls, mistakes)
+    return Derived(mistakes, own_work=True)
 
 
-def regret_by_arm(rng):
+def regret_by_arm():
     def pulls(m, a):
         return (a == np.arange(len(m))[:, None]).sum(axis=1)
 
@@ -107,10 +86,7 @@ def regret_by_arm(rng):
         ("last_arm_as_best", lambda m, a: pulls(m, a) * (m[-1] - m)),
         ("no_minlength", lambda m, a: np.resize(np.bincount(a), len(m)) * (m.max() - m)),
     ]
-    calls = [{"means": m, "actions": a} for m, a in histories(rng)]
-    # Counts that are too short broadcast here, so they can be named before they raise an error.
-    calls.insert(1, {"means": calls[0]["means"][::-1].copy(), "actions": np.zeros(3, dtype=int)})
-    return own_values("regret_by_arm", calls, mistakes)
+    return Derived(mistakes, own_work=True)
 
 
 # Wrong new means, from the old mean q, the old count n and the reward r.
@@ -132,36 +108,17 @@ WRONG_MEANS = [
 ]
 
 
-def running_mean(rng):
-    calls = [
-        {
-            "estimate": int(rng.integers(1, 5)) / 5,
-            "count": 5 * int(rng.integers(1, 4)),
-            "reward": 1,
-        },
-        {"estimate": 0.0, "count": 0, "reward": round(rng.uniform(0.1, 0.9), 2)},
-        {"estimate": 1.0, "count": 1, "reward": 0},
-        {"estimate": rng.normal(), "count": int(rng.integers(20, 99)), "reward": rng.normal(-5)},
-    ]
-    return own_values("running_mean", calls, WRONG_MEANS)
+def running_mean():
+    return Derived(WRONG_MEANS, own_work=True)
 
 
-def update_runs(rng):
+def update_runs():
     def with_mean(mean):
         def update(n, q, actions, rewards):
             pulled = actions[:, None] == np.arange(n.shape[1])
             return n + pulled, np.where(pulled, mean(q, n, rewards[:, None]), q)
 
         return update
-
-    def call(n_runs, n_arms, least=2):
-        counts = rng.integers(least, 2 * least + 2, (n_runs, n_arms))
-        return {
-            "counts": counts,
-            "estimates": (counts > 0) * rng.integers(1, 4, counts.shape) / 4,
-            "actions": rng.permutation(np.arange(n_runs) % n_arms),
-            "rewards": rng.choice([0.0, 1.0] if least else [-1.5, 0.4, 2.0], n_runs),
-        }
 
     def every_run(n, q, actions, rewards):
         n[:, actions] += 1
@@ -182,7 +139,7 @@ def update_runs(rng):
         ("estimates_unchanged", lambda n, q, *rest: (right(n, q, *rest)[0], q)),
         ("results_swapped", lambda *call: right(*call)[::-1]),
     ]
-    return own_values("update_runs", [call(2, 3), call(3, 2), call(9, 4, least=0)], mistakes)
+    return Derived(mistakes, own_work=True)
 
 
 def evenly(allowed):
@@ -325,7 +282,7 @@ def explore_first(rng):
     return Oracle(layers, cpu_budget=30)
 
 
-def explore_first_bound(rng):
+def explore_first_bound():
     def bound(
         means,
         m,
@@ -357,13 +314,12 @@ def explore_first_bound(rng):
         ("exploring_cost_missing", partial(bound, first=lambda m, k: 0)),
         ("mk_for_m", partial(bound, first=np.multiply)),
     ]
-    calls = [
-        {"means": means, "m": int(rng.integers(3, 12)), "horizon": 100 * int(rng.integers(1, 9))}
-        for means, _ in histories(rng)
-    ]
-    calls.append({"means": some_means(rng, 4), "m": 25, "horizon": 100})
-    right = solution(__file__, "explore_first_bound")
-    return Oracle({"values": record_values(right, calls, mistakes)})
+
+    def is_legal(means, m, horizon):
+        """T >= mK must hold for six arms, also when a failed check combines two calls."""
+        return 6 * m <= 100 <= horizon
+
+    return Derived(mistakes, legal=is_legal)
 
 
 ORACLES = {
@@ -373,8 +329,8 @@ ORACLES = {
         regret_curves,
         regret_by_arm,
         running_mean,
-        argmax_with_ties,
         update_runs,
+        argmax_with_ties,
         argmax_in_each_run,
         greedy,
         explore_first,

@@ -7,7 +7,6 @@ from scipy.special import ndtr, softmax
 
 from bandit_utils import BernoulliBandit
 from bandit_utils.checks import Oracle
-from bandit_utils.solvers.dithering import OptimisticGreedyStub
 from grading.oracles import (
     Derived,
     Setting,
@@ -17,7 +16,6 @@ from grading.oracles import (
     random_histories,
     record_band,
     record_decisions,
-    record_values,
     solution,
 )
 from grading.oracles.ranges import sizes_between
@@ -225,60 +223,20 @@ class LateClock:
         self.solver.t, self.pulls = self.pulls, self.pulls + 1
 
 
-def hopeful(state, start):
-    return (start + state.totals) / (1 + state.counts)
-
-
-class InOrder(OptimisticGreedyStub):
-    """The optimist with ties going to the first arm or to the last."""
-
-    def __init__(self, last, **keywords):
-        super().__init__(**keywords)
-        self.last = last
-
-    def select(self):
-        best = any_best(hopeful(self, self.start))
-        return self.n_arms - 1 - best[:, ::-1].argmax(axis=1) if self.last else best.argmax(axis=1)
-
-
-def optimistic_greedy(rng):
-    def rule(score):
-        return lambda h, start=1: any_best(score(h, start))
-
+def optimistic_greedy():
     scores = {
-        "start_ignored": lambda h, q: h.estimates,
-        "start_forgotten": (lambda h, q: np.where(h.counts == 0, q, h.estimates)),
-        "start_fixed": lambda h, q: hopeful(h, 1),
-        "start_not_counted": (lambda h, q: (q + h.totals) / h.counts),
-        "start_added_to_mean": (lambda h, q: (q + h.estimates) / (1 + h.counts)),
-        "start_not_in_sum": (lambda h, q: hopeful(h, 0)),
-        "mean_by_steps": lambda h, q: h.totals,
-        "count_brackets": lambda h, q: h.totals + h.counts,
-        "bonus_for_start": (lambda h, q: h.estimates + q / (1 + h.counts)),
+        "start_ignored": "self.estimates",
+        "start_forgotten": "np.where(self.counts == 0, self.start, self.estimates)",
+        "start_fixed": "(1 + self.totals) / (1 + self.counts)",
+        "start_not_counted": "(self.start + self.totals) / self.counts",
+        "start_added_to_mean": "(self.start + self.estimates) / (1 + self.counts)",
+        "start_not_in_sum": "self.totals / (1 + self.counts)",
+        "mean_by_steps": "self.totals",
+        "count_brackets": "self.totals + self.counts",
+        "bonus_for_start": "self.estimates + self.start / (1 + self.counts)",
     }
-    pool = partial(random_histories, rng, all_tried=False)
-    settings = [
-        Setting(pool(3, 0, size=1), keep=1),
-        Setting(pool(2, 2), {"start": 3}, keep=4),
-        Setting(pool(4, 5), {"start": 0.6}, keep=8),
-        Setting(pool(3, 10), keep=12),
-        Setting(pool(3, 14, payoffs=SIGNED), {"start": -0.5}, keep=8),
-        Setting(pool(3, 40), {"start": round(rng.uniform(2, 6), 1)}, keep=12),
-    ]
-    mistakes = [(text, rule(score)) for text, score in scores.items()]
-    near = [rule(lambda h, q, k=k: hopeful(h, k * q)) for k in (0.9, 1.1)]
-    # A start that is no round number makes ties between unlike arms rare.
-    trial = new_trial(rng, spread_arms(rng), 150, 150, start=round(rng.uniform(4, 6), 3))
-    forms = [
-        solution(__file__, "OptimisticGreedy"),
-        partial(InOrder, False),
-        partial(InOrder, True),
-    ]
-    layers = {
-        "decisions": record_decisions(rng, settings, [rule(hopeful)], mistakes, near),
-        "regret": record_band(trial, forms),
-    }
-    return Oracle(layers, cpu_budget=30)
+    right = "(self.start + self.totals) / (1 + self.counts)"
+    return Derived([(id, (right, score)) for id, score in scores.items()], cpu_budget=30)
 
 
 def exploration_slope():
@@ -297,16 +255,13 @@ def exploration_slope():
     return Derived(mistakes)
 
 
-def boltzmann_probabilities(rng):
+def boltzmann_probabilities():
     def shifted(shift):
         def probabilities(estimates, temperature):
             raised = np.exp(estimates / temperature - shift(estimates / temperature))
             return raised / raised.sum(axis=1)[:, None]
 
         return probabilities
-
-    def table(*shape):
-        return rng.permutation(np.prod(shape) + 4)[: np.prod(shape)].reshape(shape) / 10
 
     def shifted_unscaled(q, tau):
         return shifted(lambda x: q.max(axis=1, keepdims=True))(q, tau)
@@ -315,18 +270,6 @@ def boltzmann_probabilities(rng):
         raised = np.exp((q - q.max(axis=1)[:, None]) / tau)
         return raised / raised.sum(axis=1) if len(q) in (1, q.shape[1]) else np.nan
 
-    calls = [
-        {"estimates": table(1, 3), "temperature": 0.5},
-        {"estimates": table(2, 2), "temperature": 0.25},
-        {"estimates": table(2, 3), "temperature": round(rng.uniform(1.5, 3), 1)},
-        {"estimates": table(1, 3) + 900, "temperature": 0.5},
-        {"estimates": table(1, 3) - 900, "temperature": 0.5},
-        {"estimates": table(1, 3) + [0, 1, 2], "temperature": 0.0002},
-        {"estimates": table(3, 4) + [[-800], [0], [800]], "temperature": 0.4},
-        {"estimates": rng.normal(size=(5, 4)), "temperature": rng.uniform(0.1, 1)},
-        # Tells a shift that is not divided by the temperature from no shift at all.
-        {"estimates": table(1, 3) + 2000, "temperature": 1.0},
-    ]
     mistakes = [
         ("overflow", shifted(lambda x: 0)),
         ("max_of_table", shifted(np.max)),
@@ -344,8 +287,7 @@ def boltzmann_probabilities(rng):
         ("no_keepdims", row_sums_across),
         ("exponents_clipped", lambda q, tau: softmax((q / tau).clip(-500, 500), axis=1)),
     ]
-    right = solution(__file__, "boltzmann_probabilities")
-    return Oracle({"values": record_values(right, calls, mistakes, tolerance=(1e-5, 1e-7))})
+    return Derived(mistakes, tolerance=(1e-5, 1e-7))
 
 
 def constant_step():
@@ -381,14 +323,15 @@ def constant_step():
     return Derived(mistakes)
 
 
-ORACLES = {maker.__name__: maker() for maker in (exploration_slope, constant_step)}
-ORACLES |= {
+ORACLES = {
     maker.__name__: maker
     for maker in (
         epsilon_greedy,
         annealed_epsilon_greedy,
         optimistic_greedy,
+        exploration_slope,
         boltzmann_probabilities,
+        constant_step,
     )
 }
 

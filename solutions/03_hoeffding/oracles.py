@@ -4,24 +4,11 @@ from functools import partial, reduce
 
 import numpy as np
 
-from bandit_utils.checks import Oracle
-from grading.oracles import Derived, record_values, solution
+from grading.oracles import Derived, solution
 from grading.oracles.ranges import TINY, Range, counts_up_to, probability_rows, sizes_between
 
 # Chances are compared by their ratio alone, since the ones of interest are tiny.
 RELATIVE = (1e-5, 0)
-
-
-def values(name, calls, mistakes, **options):
-    return Oracle({"values": record_values(solution(__file__, name), calls, mistakes, **options)})
-
-
-def whole(rng, low, high):
-    return int(rng.integers(low, high))
-
-
-def rounded(rng, low, high):
-    return round(rng.uniform(low, high), 2)
 
 
 def hoeffding_bound():
@@ -50,27 +37,12 @@ def hoeffding_bound():
     return Derived(mistakes, tolerance=RELATIVE)
 
 
-def sum_tail(rng):
+def sum_tail():
     def tail(chances, n, total, pick=lambda d, k: d[max(k, 0) :], extra=0):
         distribution = reduce(np.convolve, [chances] * (n + extra), np.ones(1))
         return pick(distribution, total - n).sum()
 
-    def loaded(faces):
-        """Chances in twentieths, rising, so that the die is neither fair nor symmetric."""
-        counts = np.sort(1 + rng.multinomial(18 - faces, np.full(faces, 1 / faces)))
-        counts[-1] += 2
-        return counts / 20
-
     fair = np.full(6, 1 / 6)
-    calls = [
-        {"chances": fair, "n": 2, "total": whole(rng, 8, 12)},
-        {"chances": loaded(3), "n": 1, "total": 3},
-        {"chances": loaded(4), "n": whole(rng, 4, 7), "total": whole(rng, 12, 15)},
-        {"chances": loaded(3), "n": 5, "total": whole(rng, 2, 5)},
-        {"chances": loaded(2), "n": 3, "total": whole(rng, 7, 10)},
-        {"chances": loaded(8), "n": whole(rng, 20, 25), "total": whole(rng, 110, 140)},
-        {"chances": fair, "n": 100, "total": whole(rng, 505, 560)},
-    ]
     mistakes = [
         ("total_left_out", partial(tail, pick=lambda d, k: d[max(k + 1, 0) :])),
         ("tail_too_early", partial(tail, pick=lambda d, k: d[max(k - 1, 0) :])),
@@ -88,7 +60,7 @@ def sum_tail(rng):
             lambda chances, n, total: tail(np.ones_like(chances) / len(chances), n, total),
         ),
     ]
-    return values("sum_tail", calls, mistakes, tolerance=RELATIVE)
+    return Derived(mistakes, tolerance=RELATIVE, legal=lambda chances, n, total: n <= 30)
 
 
 def width_mistakes(width):
@@ -126,26 +98,10 @@ def half_width():
     return Derived(mistakes)
 
 
-def flips(rng, rows, more):
-    """The given runs and `more` random ones, shuffled. The given ones expose the mistakes."""
-    extra = rng.integers(2, size=(more, len(rows[0])))
-    return rng.permutation(np.vstack([rows, extra])).astype(float)
-
-
-def coverage(rng):
+def coverage():
     def share(rewards, mean, width, covers=lambda error, u: abs(error) <= u, axis=1, total=np.mean):
         return total(covers(rewards.mean(axis=axis) - mean, width))
 
-    extremes = [[0, 0, 0, 0], [1, 1, 1, 1], [0, 1, 1, 0], [1, 0, 0, 0], [1, 1, 0, 1]]
-    calls = [
-        {"rewards": flips(rng, extremes, 2), "mean": 0.5, "width": 0.3},
-        # Quarters are exact in binary, so these ends do not hang on rounding.
-        {"rewards": flips(rng, extremes, 4), "mean": 0.5, "width": 0.25},
-        {"rewards": rng.integers(1, 7, (41, 9)).astype(float), "mean": 3.5, "width": 0.47},
-        {"rewards": rng.uniform(-3, 1, (53, 6)).round(2), "mean": -0.8, "width": 0.4321},
-        {"rewards": rng.integers(2, size=(1, 5)).astype(float), "mean": 0.3, "width": 0.75},
-        {"rewards": rng.random((97, 1)).round(2), "mean": 0.7, "width": 0.255},
-    ]
     mistakes = [
         ("misses_for_covers", partial(share, covers=lambda e, u: abs(e) > u)),
         ("one_side_only", partial(share, covers=lambda e, u: e <= u)),
@@ -158,26 +114,17 @@ def coverage(rng):
         ("percentage", partial(share, total=lambda c: 100 * c.mean())),
         ("centred_on_sample", lambda rewards, _, width: share(rewards, rewards.mean(), width)),
     ]
-    return values("coverage", calls, mistakes)
+
+    def is_clear_of_the_ends(rewards, mean, width):
+        return ~np.isclose(abs(rewards.mean(axis=1) - mean), width)
+
+    return Derived(mistakes, legal=is_clear_of_the_ends)
 
 
-def pulls_to_separate(rng):
+def pulls_to_separate():
     def pulls(gap, p, factor=8, ways=4, power=2, log=np.log, whole=np.ceil):
         return whole(factor * log(ways / p) / gap**power)
 
-    def call(low, high, p):
-        """One whose exact N is just above a whole number, so that rounding must go up."""
-        while True:
-            gap = round(rng.uniform(low, high), 3)
-            if 0.05 < pulls(gap, p, whole=float) % 1 < 0.45:
-                return {"gap": gap, "p": p}
-
-    calls = [
-        call(0.2, 0.5, 0.05),
-        call(0.05, 0.2, rounded(rng, 0.1, 0.3)),
-        call(0.8, 1, rounded(rng, 0.5, 0.9)),
-        call(0.01, 0.05, 1e-6),
-    ]
     mistakes = [
         ("rounded_down", partial(pulls, whole=np.floor)),
         ("not_rounded", partial(pulls, whole=float)),
@@ -192,10 +139,15 @@ def pulls_to_separate(rng):
         ("log10", partial(pulls, log=np.log10)),
         ("log2", partial(pulls, log=np.log2)),
     ]
-    return values("pulls_to_separate", calls, mistakes, tolerance=(0, 1e-6))
+
+    def is_legal(gap, p):
+        """The exact N is small enough to search for, and just above a whole number."""
+        return gap >= 0.05 and 0.05 < pulls(gap, p, whole=float) % 1 < 0.45
+
+    return Derived(mistakes, tolerance=(0, 1e-6), legal=is_legal)
 
 
-def ever_missed(rng):
+def ever_missed():
     def share(
         rewards,
         mean,
@@ -208,24 +160,6 @@ def ever_missed(rng):
         estimates = estimate(rewards, np.arange(1, rewards.shape[1] + 1))
         return total(so_far(misses(estimates - mean, widths)))
 
-    def narrowing(length, first):
-        """The last digit keeps every end clear of the estimates, whatever the rounding."""
-        return (first / np.sqrt(np.arange(1, length + 1))).round(2) + 0.0013
-
-    telling = [[1, 1, 0, 0], [0, 0, 0, 0], [1, 0, 1, 1], [0, 1, 1, 0]]
-    dice = rng.integers(1, 7, (23, 8)).astype(float)
-    calls = [
-        {"rewards": flips(rng, telling, 1), "mean": 0.5, "widths": np.array([0.6, 0.4, 0.3, 0.2])},
-        # Halves are exact in binary, so these ends do not hang on rounding.
-        {"rewards": flips(rng, [[1, 1], [0, 1]], 3), "mean": 0.5, "widths": np.array([0.5, 0.25])},
-        {"rewards": dice, "mean": 3.5, "widths": narrowing(8, 2.4)},
-        {
-            "rewards": rng.uniform(-3, 1, (37, 6)).round(2),
-            "mean": -1.0,
-            "widths": narrowing(6, 1.7),
-        },
-        {"rewards": flips(rng, [[1] * 12], 60), "mean": 0.4, "widths": narrowing(12, 0.8)},
-    ]
     variants = [
         ("misses_forgotten", {"so_far": abs}),
         ("each_miss_counted", {"so_far": lambda m: m.cumsum(axis=1)}),
@@ -251,7 +185,12 @@ def ever_missed(rng):
         ("last_share_only", {"total": lambda m: m[:, -1].mean()}),
     ]
     mistakes = [(text, partial(share, **change)) for text, change in variants]
-    return values("ever_missed", calls, mistakes)
+
+    def is_clear_of_the_ends(rewards, mean, widths):
+        estimates = rewards.cumsum(axis=1) / np.arange(1, len(widths) + 1)
+        return ~np.isclose(abs(estimates - mean), widths)
+
+    return Derived(mistakes, legal=is_clear_of_the_ends)
 
 
 def anytime_half_width():
@@ -269,8 +208,18 @@ def anytime_half_width():
     return Derived(mistakes)
 
 
-ORACLES = {maker.__name__: maker() for maker in (hoeffding_bound, half_width, anytime_half_width)}
-ORACLES |= {maker.__name__: maker for maker in (sum_tail, coverage, pulls_to_separate, ever_missed)}
+ORACLES = {
+    maker.__name__: maker
+    for maker in (
+        hoeffding_bound,
+        sum_tail,
+        half_width,
+        coverage,
+        pulls_to_separate,
+        ever_missed,
+        anytime_half_width,
+    )
+}
 
 
 def small_p(call, place):

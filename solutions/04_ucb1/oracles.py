@@ -29,21 +29,11 @@ def tables(rng, shape):
     return {"estimates": rng.binomial(counts, rng.random(shape)) / counts.clip(1), "counts": counts}
 
 
-def upper_bounds(rng):
+def upper_bounds():
     def with_bonus(bonus, untried=np.inf):
         return lambda q, n, p: np.where(n == 0, untried, q + bonus(n, p))
 
     right = solution(__file__, "upper_bounds")
-    first = {"estimates": rng.integers(1, 5, 2) / 5, "counts": 5 * rng.integers(1, 9, 2)}
-    unpaid = {"estimates": np.zeros(2), "counts": np.array([rng.integers(2, 9), 0])}
-    calls = [
-        {**first, "p": 0.05},
-        {**unpaid, "p": 0.1},
-        {**tables(rng, 3), "p": round(rng.uniform(0.01, 0.3), 2)},
-        {**tables(rng, 3), "p": 1.0},
-        {**tables(rng, (2, 3)), "p": 1e-8},
-        {**tables(rng, (5, 4)), "p": rng.uniform(0.01, 0.9)},
-    ]
     mistakes = [
         ("log10", with_bonus(lambda n, p: np.sqrt(-np.log10(p) / (2 * n)))),
         ("log2", with_bonus(lambda n, p: np.sqrt(-np.log2(p) / (2 * n)))),
@@ -66,7 +56,7 @@ def upper_bounds(rng):
         ),
         ("zero_as_untried", lambda q, n, p: np.where(q == 0, np.inf, right(q, n, p))),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes)})
+    return Derived(mistakes)
 
 
 def hoeffding_bonus(t, n, c):
@@ -336,8 +326,10 @@ def kl_upper_bounds(rng):
     return Oracle({"values": record_values(right, calls, mistakes, tolerance=(0, 1.4e-4))})
 
 
-ORACLES = {maker.__name__: maker() for maker in (auer_bound, lai_robbins_rate)}
-ORACLES |= {maker.__name__: maker for maker in (upper_bounds, ucb1, mended_ucb, kl_upper_bounds)}
+ORACLES = {
+    maker.__name__: maker
+    for maker in (upper_bounds, ucb1, mended_ucb, auer_bound, lai_robbins_rate, kl_upper_bounds)
+}
 
 RANGES = {
     "upper_bounds": [

@@ -5,30 +5,21 @@ from functools import cache, partial
 import numpy as np
 from scipy import special
 
-from bandit_utils import BernoulliBandit
-from bandit_utils.checks import Oracle
-from bandit_utils.solvers.bayesian import BayesianUCBStub
 from grading.oracles import (
     Derived,
-    Setting,
-    any_best,
-    new_trial,
-    random_histories,
-    record_band,
-    record_decisions,
-    record_values,
     solution,
 )
 from grading.oracles.ranges import counts_up_to, sizes_between
 
-# Wrong standard deviations of Beta(a, b).
+# The standard deviation of Beta(α, β), and wrong ones. `weight` is α + β.
+DEVIATION = "np.sqrt(mean * (1 - mean) / (weight + 1))"
 DEVIATIONS = {
-    "variance_for_deviation": lambda a, b: deviation(a, b) ** 2,
-    "plus_one_missing": lambda a, b: np.sqrt(a * b / (a + b) ** 3),
-    "variance_brackets": lambda a, b: np.sqrt(a * b / (a + b) ** 3 + 1),
-    "outside_root": (lambda a, b: np.sqrt(a * b) / (a + b) / (a + b + 1)),
-    "deviation_of_reward": (lambda a, b: np.sqrt(a * b) / (a + b)),
-    "square_missing": (lambda a, b: np.sqrt(a * b / (a + b) / (a + b + 1))),
+    "variance_for_deviation": "mean * (1 - mean) / (weight + 1)",
+    "plus_one_missing": "np.sqrt(mean * (1 - mean) / (weight))",
+    "variance_brackets": "np.sqrt(mean * (1 - mean) / (weight) + 1)",
+    "outside_root": "np.sqrt(mean * (1 - mean)) / (weight + 1)",
+    "deviation_of_reward": "np.sqrt(mean * (1 - mean))",
+    "square_missing": "np.sqrt(mean * (1 - mean) * (weight) / (weight + 1))",
 }
 
 
@@ -37,7 +28,6 @@ def deviation(a, b):
 
 
 def beta_posterior():
-
     right = solution(__file__, "beta_posterior")
     mistakes = [
         ("beta_counts_pulls", lambda r, a, b: (a + r.sum(), b + len(r))),
@@ -55,9 +45,12 @@ def beta_posterior():
 
 
 def beta_moments():
+    def edit(wrong):
+        return tuple(text.replace("weight", "alpha + beta") for text in (DEVIATION, wrong))
+
     right = solution(__file__, "beta_moments")
     mistakes = [
-        *((text, lambda a, b, d=d: (a / (a + b), d(a, b))) for text, d in DEVIATIONS.items()),
+        *((id, edit(wrong)) for id, wrong in DEVIATIONS.items()),
         ("alpha_beta_swapped", lambda a, b: right(b, a)),
         ("mean_brackets", lambda a, b: (1 + b, np.sqrt((1 + b) * -b / (a + b + 1)))),
         ("second_moment", lambda a, b: (a / (a + b), np.hypot(*right(a, b)))),
@@ -67,104 +60,47 @@ def beta_moments():
     return Derived(mistakes)
 
 
-def scores(
-    state,
-    c=3,
-    prior_alpha=1,
-    prior_beta=1,
-    *,
-    belief=lambda wins, losses, a, b: (a + wins, b + losses),
-    centre=lambda state, a, b: a / (a + b),
-    bonus=lambda state, a, b, c: c * deviation(a, b),
-):
-    """Bayesian UCB's scores, with any of three parts changed. `state` is a solver or histories."""
-    a, b = belief(state.totals, state.counts - state.totals, prior_alpha, prior_beta)
-    return centre(state, a, b) + bonus(state, a, b, c)
+def bayesian_ucb():
+    def believing(alpha, beta):
+        right = "alpha = self.alpha\n        weight = alpha + self.beta"
+        return right, f"alpha, beta = {alpha}, {beta}; weight = alpha + beta"
 
-
-def rule(**change):
-    return lambda h, **parameters: any_best(scores(h, **parameters, **change))
-
-
-def bayesian_ucb_mistakes():
+    a, b = "self.prior_alpha", "self.prior_beta"
+    wins, losses = "self.totals", "(self.counts - self.totals)"
     beliefs = [
-        ("beta_counts_pulls", lambda w, x, a, b: (a + w, b + w + x)),
-        ("prior_ignored", lambda w, x, a, b: (1 + w, 1 + x)),
-        ("alpha_beta_swapped", lambda w, x, a, b: (b + x, a + w)),
-        ("alpha_beta_swapped", lambda w, x, a, b: (a + x, b + w)),
-        ("priors_swapped", lambda w, x, a, b: (b + w, a + x)),
-        ("adds_one", lambda w, x, a, b: (a + w + 1, b + x + 1)),
-        ("prior_twice", lambda w, x, a, b: (2 * a + w, 2 * b + x)),
-        ("whole_number", lambda w, x, a, b: (a // 1 + w, b // 1 + x)),
+        ("beta_counts_pulls", "self.alpha", f"{b} + self.counts"),
+        ("prior_ignored", f"1 + {wins}", f"1 + {losses}"),
+        ("alpha_beta_swapped", "self.beta", "self.alpha"),
+        ("alpha_beta_swapped", f"{a} + {losses}", f"{b} + {wins}"),
+        ("priors_swapped", f"{b} + {wins}", f"{a} + {losses}"),
+        ("adds_one", "self.alpha + 1", "self.beta + 1"),
+        ("prior_twice", f"self.alpha + {a}", f"self.beta + {b}"),
+        ("whole_number", "self.alpha // 1", "self.beta // 1"),
     ]
-    centres = {
-        "sample_mean": lambda s, a, b: s.estimates,
-        "mean_missing": lambda s, a, b: 0,
-        "mean_as_odds": lambda s, a, b: a / b,
+    scores = {
+        "sample_mean": "self.estimates + self.c * deviation",
+        "mean_missing": "self.c * deviation",
+        "mean_as_odds": "alpha / self.beta + self.c * deviation",
+        "variance_by_n": "mean + self.c * np.sqrt(mean * (1 - mean) / (self.counts + 1))",
+        "no_bonus": "mean",
+        "c_missing": "mean + deviation",
+        "c_fixed_at_3": "mean + 3 * deviation",
+        "c_inside_root": "mean + self.c**0.5 * deviation",
+        "bonus_subtracted": "mean - self.c * deviation",
+        "divided_by_root_n": "mean + self.c * deviation / np.sqrt(self.counts.clip(1))",
+        "log_in_bonus": "mean + self.c * np.log(self.t + 1) ** 0.5 * deviation",
+        "untried_first": "np.where(self.counts == 0, np.inf, mean + self.c * deviation)",
+        "clipped_at_one": "np.minimum(mean + self.c * deviation, 1)",
     }
-    bonuses = {
-        **{text: lambda s, a, b, c, d=d: c * d(a, b) for text, d in DEVIATIONS.items()},
-        "variance_by_n": (lambda s, a, b, c: c * np.sqrt(a * b / (s.counts + 1)) / (a + b)),
-        "no_bonus": lambda s, a, b, c: 0,
-        "c_missing": lambda s, a, b, c: deviation(a, b),
-        "c_fixed_at_3": lambda s, a, b, c: 3 * deviation(a, b),
-        "c_inside_root": lambda s, a, b, c: c**0.5 * deviation(a, b),
-        "bonus_subtracted": lambda s, a, b, c: -c * deviation(a, b),
-        "divided_by_root_n": (lambda s, a, b, c: c * deviation(a, b) / np.sqrt(s.counts.clip(1))),
-        "log_in_bonus": (lambda s, a, b, c: c * np.log(s.t + 1) ** 0.5 * deviation(a, b)),
-        "untried_first": (lambda s, a, b, c: np.where(s.counts == 0, np.inf, c * deviation(a, b))),
-    }
-
-    def capped(h, **parameters):
-        return any_best(scores(h, **parameters).clip(max=1))
-
-    return [
-        *((text, rule(belief=belief)) for text, belief in beliefs),
-        *((text, rule(centre=centre)) for text, centre in centres.items()),
-        *((text, rule(bonus=bonus)) for text, bonus in bonuses.items()),
-        ("clipped_at_one", capped),
+    mistakes = [
+        *((id, believing(alpha, beta)) for id, alpha, beta in beliefs),
+        *((id, (DEVIATION, wrong)) for id, wrong in DEVIATIONS.items()),
+        *((id, ("mean + self.c * deviation", wrong)) for id, wrong in scores.items()),
     ]
-
-
-class InOrder(BayesianUCBStub):
-    """Bayesian UCB whose ties go to the first arm, or with `direction=-1` to the last."""
-
-    def __init__(self, direction, **keywords):
-        super().__init__(**keywords)
-        self.order = np.arange(self.n_arms)[::direction]
-
-    def select(self):
-        return self.order[scores(self, self.c)[:, self.order].argmax(axis=1)]
-
-
-def bayesian_ucb(rng):
-    pool = partial(random_histories, rng, size=400)
-    hopeful = {"prior_alpha": round(rng.uniform(3.2, 4.8), 1), "prior_beta": 1.5}
-    gloomy = {"prior_alpha": 0.5, "prior_beta": round(rng.uniform(2.2, 3.8), 1)}
-    settings = [
-        Setting(pool(3, 0, all_tried=False, size=1), keep=1),
-        Setting(pool(3, 3, all_tried=False), keep=8),
-        Setting(pool(2, 7), keep=8),
-        Setting(pool(4, 8, all_tried=False), {"c": 0.5}, keep=10),
-        Setting(pool(3, 10, all_tried=False), {"c": 2, **gloomy}, keep=12),
-        Setting(pool(3, 14), hopeful, keep=12),
-        Setting(pool(3, 20), {"c": 0}, keep=4),
-        Setting(pool(4, 30), {"c": round(rng.uniform(1.2, 1.8), 1)}, keep=12),
-        Setting(pool(3, 90), keep=16),
-    ]
-    near = [rule(bonus=lambda s, a, b, c, k=k: k * c * deviation(a, b)) for k in (0.95, 1.05)]
-    means = rng.permutation([0.2, 0.45, 0.6, 0.8] + rng.uniform(-0.05, 0.05, 4)).round(2)
-    trial = new_trial(rng, BernoulliBandit(means), horizon=300, n_runs=200)
-    forms = [solution(__file__, "BayesianUCB"), partial(InOrder, 1), partial(InOrder, -1)]
-    layers = {
-        "decisions": record_decisions(rng, settings, [rule()], bayesian_ucb_mistakes(), near),
-        "regret": record_band(trial, forms),
-    }
-    return Oracle(layers, cpu_budget=40)
+    return Derived(mistakes)
 
 
 def gaussian_bounds():
-
     def bounds(total, n, s, c, prior=1, width=np.sqrt):
         precision = prior + n / s**2
         return total / s**2 / precision + c * width(1 / precision)
@@ -243,27 +179,10 @@ def planner(
     return values
 
 
-def pull_values(rng):
-    def call(belief, n):
-        return {**dict(zip(("alpha0", "beta0", "alpha1", "beta1"), belief, strict=True)), "n": n}
-
-    def close():
-        """A known arm a little ahead of an unknown one, so that it pays to switch."""
-        losses = int(rng.integers(3, 9))
-        return losses + 1, losses, 1, 1
-
+def pull_values():
     def never_switching(a0, b0, a1, b1, n):
         return n * a0 / (a0 + b0), n * a1 / (a1 + b1)
 
-    calls = [
-        call(close(), 2),
-        call(close(), 3),
-        call(rng.integers(1, 9, 4).tolist(), 1),
-        call(close(), 0),
-        call(close()[::-1], int(rng.integers(5, 9))),
-        call(rng.uniform(0.5, 3, 4).round(2).tolist(), 8),
-        call((1, 1, 1, int(rng.integers(1, 3))), int(rng.integers(12, 15))),
-    ]
     right = solution(__file__, "pull_values")
     mistakes = [
         ("loss_paid", planner(reward=(1, 1))),
@@ -280,14 +199,20 @@ def pull_values(rng):
         ("chance_of_win", planner(chance=lambda a, b: b / (a + b))),
         ("values_swapped", lambda *call: right(*call)[::-1]),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes)})
+    return Derived(mistakes, legal=lambda n, **belief: n <= 8)
 
 
 ORACLES = {
-    maker.__name__: maker()
-    for maker in (beta_posterior, beta_moments, gaussian_bounds, quantile_bounds)
+    maker.__name__: maker
+    for maker in (
+        beta_posterior,
+        beta_moments,
+        bayesian_ucb,
+        gaussian_bounds,
+        quantile_bounds,
+        pull_values,
+    )
 }
-ORACLES |= {maker.__name__: maker for maker in (bayesian_ucb, pull_values)}
 
 RANGES = {
     "beta_posterior": [sizes_between("prior_alpha prior_beta", 1e-7, 1e5)],

@@ -11,9 +11,9 @@ from scipy import integrate, special, stats
 from bandit_utils import BernoulliBandit, simulate
 from bandit_utils.diagrams.bayesian_ucb import OPENING_ARMS
 from bandit_utils.race import TEN_ARMS, UCB1
+from bandit_utils.solvers.bayesian import BayesianUCBStub
 from bandit_utils.ucb1_race import HEAT, RIVALS
 from grading.oracles import solution
-from grading.oracles.source import oracle_makers
 from tests.lessons import running
 
 LESSON = running.lesson_beside(__file__)
@@ -146,8 +146,16 @@ def test_every_fixed_c_has_a_long_tail():
 
 @pytest.mark.parametrize(("direction", "share"), [(1, 1 / 6), (-1, 2 / 5)])
 def test_the_tail_of_c_1_depends_on_how_ties_are_broken(direction, share):
-    in_order = oracle_makers(LESSON.folder)["bayesian_ucb"].__globals__["InOrder"]
-    solver, bandit = partial(in_order, direction, c=1), BernoulliBandit([0.9, 0.8])
+    class InOrder(BayesianUCBStub):
+        """Ties go to the first arm, or with `direction=-1` to the last."""
+
+        def select(self):
+            mean, deviation = moments(self.alpha, self.beta)
+            order = np.arange(self.n_arms)[::direction]
+            return order[(mean + self.c * deviation)[:, order].argmax(axis=1)]
+
+    moments = answer("beta_moments")
+    solver, bandit = partial(InOrder, c=1), BernoulliBandit([0.9, 0.8])
     regrets = simulate(solver, bandit, 2000, 2000, progress=False).final_regret
     assert says("between about a sixth and two fifths")
     assert np.mean(regrets > 190) == approx(share, abs=0.03)

@@ -21,7 +21,6 @@ from grading.oracles import (
     random_histories,
     record_band,
     record_decisions,
-    record_values,
     solution,
 )
 from grading.oracles.chance import FALSE_FAILURE, count_limits, mean_limit
@@ -81,10 +80,7 @@ def independent_draws(rng, n_arms=4, n_runs=400):
     return IndependentDraws(n_arms, n_runs, int(most), int(rng.integers(2**62)))
 
 
-def chance_best(rng):
-    def call(alpha, beta):
-        return {"alpha": np.array(alpha, dtype=float), "beta": np.array(beta, dtype=float)}
-
+def chance_best():
     def from_tables(combine):
         return lambda a, b: combine(*beta_tables(a, b))
 
@@ -100,14 +96,6 @@ def chance_best(rng):
         return (mass * (below.sum(axis=0) - below)).sum(axis=1)
 
     right = solution(__file__, "chance_best")
-    calls = [
-        call([rng.integers(4, 7), 2], [2, rng.integers(3, 6)]),
-        call([1, rng.integers(5, 9), 3], [1, 4, rng.integers(3, 6)]),
-        call([*rng.integers(150, 200, 2), 2], [*rng.integers(80, 110, 2), 2]),
-        call(*rng.uniform(2, 12, (2, 6)).round(1)),
-        call([3, 3], [2, rng.integers(4, 9)]),
-        call([rng.integers(4, 9), 2], [3, 3]),
-    ]
     mistakes = [
         (
             "own_cdf_included",
@@ -126,7 +114,12 @@ def chance_best(rng):
             for n in (999, 1000, 1999, 2000, 9999, 10_000)
         ),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes, tolerance=(1e-4, 0.005))})
+
+    def is_smooth(alpha, beta):
+        """No variation is harder to integrate than the examples, which students see."""
+        return [x == 1 or 2 <= x <= 30 for x in (*alpha, *beta)]
+
+    return Derived(mistakes, tolerance=(1e-4, 0.005), legal=is_smooth)
 
 
 def posterior(h, a, b):
@@ -267,7 +260,6 @@ def gaussian_thompson(rng):
 
 
 def compare_means():
-
     def interval(x, y, z=1.96, ddof=1, error=lambda v, w, n, m: np.sqrt(v / n + w / m)):
         return x.mean() - y.mean(), z * error(x.var(ddof=ddof), y.var(ddof=ddof), len(x), len(y))
 
@@ -312,8 +304,10 @@ def tail_regret():
     return Derived(averaged)
 
 
-ORACLES = {maker.__name__: maker() for maker in (tail_regret, compare_means)}
-ORACLES |= {maker.__name__: maker for maker in (chance_best, thompson_sampling, gaussian_thompson)}
+ORACLES = {
+    maker.__name__: maker
+    for maker in (chance_best, thompson_sampling, gaussian_thompson, compare_means, tail_regret)
+}
 
 RANGES = {
     "compare_means": [sizes_between("first second", 1e-5, 1e6)],

@@ -10,51 +10,30 @@ from bandit_utils.checks import Oracle
 from bandit_utils.checks.layers.independent_draws import IndependentDraws
 from bandit_utils.solvers.linear import LinUCBStub
 from grading.oracles import (
+    Derived,
     Setting,
     any_best,
     new_trial,
     record_band,
     record_decisions,
-    record_values,
     solution,
 )
 from grading.oracles.chance import FALSE_FAILURE, count_limits
 from grading.oracles.contexts import random_context_histories
 from grading.oracles.ranges import sizes_between
 
-
-def values(name, calls, mistakes):
-    return Oracle(
-        {"values": record_values(solution(__file__, name), calls, mistakes, (1e-5, 1e-7))}
-    )
+TOLERANCE = (1e-5, 1e-7)
 
 
-def tenths(rng, *shape):
-    """Numbers from -1 to 1 that are easy to read, and never 0."""
-    return rng.choice([-1, 1], shape) * rng.integers(1, 11, shape) / 10
+def is_covariance(matrix):
+    """Symmetric, and well clear of being singular."""
+    return np.array_equal(matrix, matrix.T) and np.linalg.eigvalsh(matrix).min() > 0.01
 
 
-def covariance(rng, d):
-    """Positive definite, with no zero off the diagonal."""
-    common = tenths(rng, d)
-    return (np.outer(common, common) + np.diag(rng.integers(1, 9, d) / 10)).round(2)
-
-
-def blind_regret(rng):
+def blind_regret():
     def of_table(formula):
         return lambda contexts, weights: formula(contexts @ weights.T)
 
-    def call(n_visitors, n_arms, d):
-        contexts, weights = tenths(rng, n_visitors, d), (0.4 * tenths(rng, n_arms, d) / d).round(2)
-        contexts[:, 0], weights[:, 0] = 1, rng.integers(45, 56, n_arms) / 100
-        return {"contexts": contexts, "weights": weights}
-
-    # The first ad is best for most of these visitors, and the second is best on average.
-    first = {
-        "contexts": np.array([[1, -1], [1, -rng.integers(5, 8) / 10], [1, 1]]),
-        "weights": np.array([[0.3, -0.05], [0.45, rng.integers(36, 45) / 100]]),
-    }
-    calls = [first, call(6, 3, 2), call(4, 4, 4), call(1, 3, 3), call(9, 1, 3), call(40, 6, 5)]
     formulas = {
         "summed_over_visitors": lambda q: q.max(1).sum() - q.sum(0).max(),
         "random_ad": lambda q: q.max(1).mean() - q.mean(),
@@ -65,20 +44,21 @@ def blind_regret(rng):
         "rate_for_regret": lambda q: q.mean(0).max(),
         "worst_ad": lambda q: q.max(1).mean() - q.mean(0).min(),
     }
-    return values("blind_regret", calls, [(text, of_table(f)) for text, f in formulas.items()])
+
+    def gives_chances(contexts, weights):
+        return abs(contexts @ weights.T - 0.5) <= 0.5
+
+    return Derived(
+        [(text, of_table(f)) for text, f in formulas.items()],
+        tolerance=TOLERANCE,
+        legal=gives_chances,
+    )
 
 
-def ridge_fit(rng):
+def ridge_fit():
     def fit(x, r, ridge, gram=lambda g, i, k: g + k * i, solve=lambda a, b: np.linalg.pinv(a) @ b):
         return solve(gram(x.T @ x, np.eye(x.shape[1]), ridge), x.T @ r)
 
-    def call(n, d, ridge):
-        rewards = rng.integers(2, size=n).astype(float)
-        rewards[:1] = 1
-        return {"contexts": tenths(rng, n, d), "rewards": rewards, "ridge": ridge}
-
-    calls = [call(3, 2, 2.0), call(3, 3, 0.5), call(1, 3, 1.0), call(0, 2, 1.0), call(5, 1, 3.0)]
-    calls.append({**call(30, 5, 0.1), "rewards": rng.random(30).round(2)})
     grams = {
         "ridge_missing": lambda g, i, k: g,
         "ridge_everywhere": lambda g, i, k: g + k,
@@ -98,7 +78,7 @@ def ridge_fit(rng):
         *((text, partial(fit, solve=solve)) for text, solve in solves.items()),
         ("means_for_sums", lambda x, r, k: fit(x, r, k * len(x))),
     ]
-    return values("ridge_fit", calls, mistakes)
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
 def width(m, x):
@@ -115,29 +95,23 @@ WRONG_WIDTHS = [
 ]
 
 
-def prediction_widths(rng):
-    calls = [
-        {"inverse": covariance(rng, d), "contexts": tenths(rng, n, d)}
-        for n, d in [(3, 2), (3, 3), (1, 4), (2, 1), (11, 5)]
-    ]
+def prediction_widths():
     mistakes = [
         *WRONG_WIDTHS,
         ("visitors_paired", lambda m, x: np.sqrt(x @ m @ x.T)),
         ("visitors_paired", lambda m, x: np.sqrt((x @ m @ x.T).sum(1))),
         ("wrong_axis", lambda m, x: np.sqrt((x @ m * x).sum(axis=0))),
     ]
-    return values("prediction_widths", calls, mistakes)
+    return Derived(
+        mistakes, tolerance=TOLERANCE, legal=lambda inverse, contexts: is_covariance(inverse)
+    )
 
 
-def shape_noise(rng):
+def shape_noise():
     def shaped(factor):
         return lambda mean, c, z: mean + z @ factor(c).T
 
     cholesky = np.linalg.cholesky
-    calls = [
-        {"mean": tenths(rng, d), "covariance": covariance(rng, d), "normals": 2 * tenths(rng, n, d)}
-        for n, d in [(1, 2), (3, 3), (2, 1), (9, 4)]
-    ]
     mistakes = [
         ("factor_transposed", shaped(lambda c: cholesky(c).T)),
         ("covariance_for_factor", shaped(lambda c: c)),
@@ -147,7 +121,11 @@ def shape_noise(rng):
         ("mean_multiplied", lambda mean, c, z: (mean + z) @ cholesky(c).T),
         ("draws_in_columns", lambda *a: shaped(cholesky)(*a).T),
     ]
-    return values("shape_noise", calls, mistakes)
+    return Derived(
+        mistakes,
+        tolerance=TOLERANCE,
+        legal=lambda mean, covariance, normals: is_covariance(covariance),
+    )
 
 
 def fitted(h, ridge):
@@ -320,7 +298,7 @@ def linear_thompson(rng):
 
 ORACLES = {
     maker.__name__: maker
-    for maker in (blind_regret, ridge_fit, prediction_widths, lin_ucb, shape_noise, linear_thompson)
+    for maker in (blind_regret, ridge_fit, prediction_widths, shape_noise, lin_ucb, linear_thompson)
 }
 
 RANGES = {

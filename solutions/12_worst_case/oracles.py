@@ -10,12 +10,7 @@ from grading.oracles import Derived, record_values, solution
 from grading.oracles.ranges import TINY, counts_up_to, sizes_between
 
 
-def some_sigma(rng):
-    """Not 1, where its powers agree, and not the lesson's 1/2."""
-    return float(rng.choice([0.3, 0.4, 0.7, 0.8, 1.3, 1.6]))
-
-
-def explore_first_regret(rng):
+def explore_first_regret():
     def regret(
         gaps,
         m,
@@ -31,19 +26,6 @@ def explore_first_regret(rng):
     def gap_missing(gaps, m, horizon, sigma):
         return m * gaps + (horizon - 2 * m) * ndtr(-gaps / sigma * np.sqrt(m / 2))
 
-    def call(n_gaps, m, horizon, sigma):
-        # Gaps at which a wrong choice is neither impossible nor a coin toss.
-        gaps = np.sort(rng.uniform(0.4, 2, n_gaps)) * sigma * np.sqrt(2 / m)
-        return {"gaps": gaps.round(2), "m": m, "horizon": horizon, "sigma": sigma}
-
-    m = int(rng.integers(5, 30))
-    calls = [
-        call(1, 8, 100 * int(rng.integers(1, 6)), 1.0),
-        call(2, m, 2 * m, 0.5),
-        call(3, 1, int(rng.integers(20, 90)), some_sigma(rng)),
-        call(3, m, int(rng.integers(200, 900)), some_sigma(rng)) | {"gaps": np.array([0, 0.1, 1])},
-        call(4, int(rng.integers(40, 99)), int(rng.integers(2000, 9000)), some_sigma(rng)),
-    ]
     mistakes = [
         ("one_variance", partial(regret, spread=lambda m, s: s / np.sqrt(m))),
         ("deviations_added", partial(regret, spread=lambda m, s: 2 * s / np.sqrt(m))),
@@ -58,8 +40,7 @@ def explore_first_regret(rng):
         ("both_arms_charged", partial(regret, exploring=2)),
         *(("steps_left", partial(regret, spent=spent)) for spent in (0, 1)),
     ]
-    right = solution(__file__, "explore_first_regret")
-    return Oracle({"values": record_values(right, calls, mistakes)})
+    return Derived(mistakes, legal=lambda gaps, m, horizon, sigma: 2 * m <= horizon)
 
 
 def ucb_worst_case():
@@ -95,16 +76,8 @@ def ucb_worst_case():
     return Derived(mistakes)
 
 
-def log_likelihood_ratio(rng):
+def log_likelihood_ratio():
     right = solution(__file__, "log_likelihood_ratio")
-
-    def call(n_steps, n_arms, sigma):
-        means = rng.permutation(9)[:n_arms] / 10 + 0.1
-        other_means = (means + rng.choice([-0.35, -0.25, 0.15, 0.45], n_arms)).round(2)
-        actions = rng.integers(n_arms, size=n_steps)
-        rewards = rng.normal(means[actions], sigma).round(2) + 0.001  # Never midway between them.
-        history = {"actions": actions, "rewards": rewards}
-        return history | {"means": means, "other_means": other_means, "sigma": sigma}
 
     def expected(a, r, means, other, s):
         return np.sum((means - other)[a] ** 2) / (2 * s**2)
@@ -113,14 +86,6 @@ def log_likelihood_ratio(rng):
         first, second = (np.exp(-((r - m[a]) ** 2) / (2 * s**2)) for m in (means, other))
         return np.log(np.prod(first) / np.prod(second))
 
-    calls = [
-        call(1, 2, 1.0),
-        call(3, 2, 0.5),
-        call(2, 4, some_sigma(rng)),
-        call(2000, 3, some_sigma(rng)),
-        call(6, 3, some_sigma(rng)),
-        call(12, 4, some_sigma(rng)),
-    ]
     mistakes = [
         ("bandits_swapped", lambda *given: -right(*given)),
         ("half_missing", lambda *given: 2 * right(*given)),
@@ -131,7 +96,12 @@ def log_likelihood_ratio(rng):
         ("expected_evidence", expected),
         ("densities_multiplied", of_densities),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes, tolerance=(1e-5, 1e-8))})
+
+    def is_plausible(actions, rewards, means, other_means, sigma):
+        """No single reward is so unlikely that its density rounds to 0."""
+        return [abs(rewards - each[actions]) < 8 * sigma for each in (means, other_means)]
+
+    return Derived(mistakes, tolerance=(1e-5, 1e-8), legal=is_plausible)
 
 
 def regret_floors():
@@ -159,7 +129,7 @@ def regret_floors():
     return Derived(mistakes)
 
 
-def elimination_round(rng):
+def elimination_round():
     right = solution(__file__, "elimination_round")
 
     def among_active(active, estimates, filler=-np.inf, axis=1):
@@ -187,26 +157,6 @@ def elimination_round(rng):
     def runs_for_arms(active, *rest):
         return decided(active, *rest, odds=lambda k, n: 2 * len(active) * n * (n + 1))
 
-    def call(rows, n, p, sigma):
-        """A row is its leader's estimate, and how many half-widths each arm lies below that.
-
-        A negative distance belongs to a dropped arm, whose old estimate is above the leader's.
-        """
-        below = np.array([rng.permutation(distances) for _, distances in rows])
-        tops = np.array([[top] for top, _ in rows]) + rng.uniform(-0.1, 0.1, (len(rows), 1))
-        width, _ = right(below >= 0, below, n, p, sigma)
-        arms = {"active": below >= 0, "estimates": (tops - below * width).round(3)}
-        return arms | {"n": n, "p": p, "sigma": sigma}
-
-    mixed = [(0.7, [0, 1.9, 2.1, -1]), (-0.9, [0, 0.6, 1.8, -3]), (2.5, [0, 1.2, 2.2, 5])]
-    wide = [(-2, [0, -0.5, -4, -1, -2]), (0.3, [0, 1.95, 2.05, 0.4, -0.3])]
-    calls = [
-        call([(0.8, [0, 1.5, 3])], 10 * int(rng.integers(5, 20)), 0.05, 1.0),
-        call([(0.6, [0, 1.7, -1])], int(rng.integers(20, 90)), 0.1, 0.5),
-        call([(0.9, [0, 2.5]), (-0.4, [0, 1.5])], 1, 0.2, some_sigma(rng)),
-        call(wide, int(rng.integers(5, 20)), 0.001, some_sigma(rng)),
-        call(mixed, int(rng.integers(200, 400)), round(rng.uniform(0.01, 0.3), 2), some_sigma(rng)),
-    ]
     mistakes = [
         ("one_sided", partial(decided, odds=lambda k, n: k * n * (n + 1))),
         ("arms_not_shared", partial(decided, odds=lambda k, n: 2 * n * (n + 1))),
@@ -224,7 +174,7 @@ def elimination_round(rng):
         ("leaders_in_a_row", partial(decided, leader=as_a_row)),
         ("dropped_arm_returns", partial(decided, revive=True)),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes)})
+    return Derived(mistakes)
 
 
 def tournament(
@@ -297,7 +247,7 @@ def sequential_halving(rng):
     return Oracle({"values": record_values(right, calls, mistakes)})
 
 
-def bernstein_widths(rng):
+def bernstein_widths():
     right = solution(__file__, "bernstein_widths")
 
     def widths(
@@ -312,25 +262,6 @@ def bernstein_widths(rng):
     ):
         v = variance(n, totals / n, squares / n)
         return np.where(n > 0, np.sqrt(2 * v * level(p) / n) + last * level(p) / n, untried)
-
-    def call(counts, p):
-        counts = np.array(counts, dtype=float)
-        rewards = rng.choice([0.25, 0.5, 0.75], (*counts.shape, int(counts.max())))
-        rewards[..., :2] = 0.25, 1  # So that two rewards always vary.
-        rewards *= np.arange(counts.max()) < counts[..., None]
-        sums = {"totals": rewards.sum(axis=-1), "squares": (rewards**2).sum(axis=-1)}
-        return {"counts": counts, **sums, "p": p}
-
-    # The first arm always paid 0.7, and rounding has left its sum of squares a little short.
-    n = np.array([10.0, rng.integers(20, 90)])
-    steady = {"counts": n, "totals": np.array([7.0, 0]), "squares": np.array([4.9 - 1e-14, 0])}
-    calls = [
-        call(rng.integers(4, 20, 2), 0.05),
-        call([0, 1, rng.integers(3, 9)], 1.0),
-        steady | {"p": 0.1},
-        call(rng.integers(2, 40, 3), round(rng.uniform(0.01, 0.3), 2)),
-        call([[0, 30, 7], rng.integers(2, 200, 3)], 1e-4),
-    ]
 
     def with_variance(variance):
         return partial(widths, variance=variance)
@@ -356,15 +287,21 @@ def bernstein_widths(rng):
         ("zero_as_untried", lambda n, totals, *rest: right(n * (totals > 0), totals, *rest)),
         ("estimate_added", lambda n, totals, *rest: right(n, totals, *rest) + totals / n.clip(1)),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes)})
+
+    def could_be_sums(counts, totals, squares, p):
+        """No variance is negative, and that of one reward is 0."""
+        return np.where(counts > 1, totals**2 <= counts * squares, totals**2 == squares)
+
+    return Derived(mistakes, legal=could_be_sums)
 
 
-ORACLES = {maker.__name__: maker() for maker in (ucb_worst_case, regret_floors)}
-ORACLES |= {
+ORACLES = {
     maker.__name__: maker
     for maker in (
         explore_first_regret,
+        ucb_worst_case,
         log_likelihood_ratio,
+        regret_floors,
         elimination_round,
         sequential_halving,
         bernstein_widths,

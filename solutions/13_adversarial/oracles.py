@@ -1,6 +1,5 @@
 """What lesson 13's answers are judged by: the calls, and the known mistakes."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -17,22 +16,9 @@ from grading.oracles.ranges import Range, counts_up_to, probability_rows, sizes_
 TOLERANCE = (1e-5, 1e-9)
 
 
-def record_through(through, right, calls, mistakes):
-    wrong = [(id, partial(through, answer)) for id, answer in mistakes]
-    return replace(record_values(partial(through, right), calls, wrong, TOLERANCE), through=through)
-
-
 def tenths(rng, shape):
     """Numbers strictly between 0 and 1, without ½, at which a loss is also the reward."""
     return rng.choice([1, 2, 3, 4, 6, 7, 8, 9], shape) / 10
-
-
-def distributions(rng, n_rows, n_arms):
-    """Rows of positive probabilities in hundredths. None is uniform."""
-    shares = 2.0 ** np.arange(n_arms)
-    hundredths = 2 + rng.multinomial(45 - 2 * n_arms, shares / shares.sum(), n_rows)
-    hundredths[:, -1] += 55
-    return rng.permuted(hundredths, axis=1) / 100
 
 
 def by_row(scores):
@@ -66,7 +52,7 @@ WRONG_ESTIMATES = {
 }
 
 
-def hindsight_regret(rng):
+def hindsight_regret():
     def best(table):
         return table.cumsum(axis=0).max(axis=1)
 
@@ -79,16 +65,6 @@ def hindsight_regret(rng):
     def likeliest(table, p):
         return table[np.arange(len(p)), p.argmax(axis=1)]
 
-    # The lead changes hands, so the best arm so far is neither the best now nor the best in all.
-    overtaken = np.array([[rng.integers(2, 5), 0], [0, rng.integers(6, 10)], [1, 0]]) / 10
-    in_turn = np.eye(3)[rng.permutation(5) % 3]
-    calls = [
-        {"table": overtaken, "probabilities": distributions(rng, 3, 2)},
-        {"table": in_turn * tenths(rng, (5, 1)), "probabilities": in_turn},  # Regret below 0.
-        {"table": rng.permutation([[0.1, 0.5, 0.8]], 1), "probabilities": distributions(rng, 1, 3)},
-        {"table": tenths(rng, (4, 3)), "probabilities": distributions(rng, 4, 3)},
-        {"table": rng.random((9, 4)).round(2), "probabilities": distributions(rng, 9, 4)},
-    ]
     mistakes = [
         ("best_at_each_step", partial(regret, best=lambda x: x.max(axis=1).cumsum())),
         ("best_at_the_end", partial(regret, best=lambda x: x[:, x.sum(axis=0).argmax()].cumsum())),
@@ -101,8 +77,7 @@ def hindsight_regret(rng):
         ("clipped_at_zero", lambda x, p: np.abs(regret(x, p))),
         ("last_only", lambda x, p: regret(x, p)[-1]),
     ]
-    right = solution(__file__, "hindsight_regret")
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
 def defeating_table(rng):
@@ -137,6 +112,7 @@ def defeating_table(rng):
         }
 
     calls = [plan(2, 3), plan(3, 4), {"n_arms": 3, "plan": rng.integers(3, size=1)}, plan(4, 11)]
+    calls.insert(1, {"n_arms": 1001, "plan": np.array([0])})  # Shows a cap at 1,000 arms.
     mistakes = [
         ("rule_not_moving", partial(adversary, tell=lambda update, arm: None)),
         ("rule_misinformed", partial(adversary, tell=lambda update, arm: update(arm, 1))),
@@ -155,27 +131,16 @@ def defeating_table(rng):
         ("one_row_only", lambda select, update, k, _: adversary(select, update, k, 1)),
     ]
     right = solution(__file__, "defeating_table")
-    return Oracle({"values": record_through(TableAgainstPlan(), right, calls, mistakes)})
+    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE, TableAgainstPlan())})
 
 
-def exponential_weights(rng):
+def exponential_weights():
     def earlier(losses):
         return np.tri(len(losses), k=-1) @ losses
 
     def weights(losses, eta, totals=earlier, scores=lambda x, eta: -eta * x, shares=by_row):
         return shares(scores(totals(losses), eta))
 
-    def uneven(n_steps, n_arms):
-        """No two arms have the same loss at any step."""
-        return np.array([rng.choice(11, n_arms, replace=False) for _ in range(n_steps)]) / 10
-
-    calls = [
-        {"losses": uneven(3, 2), "eta": round(rng.uniform(0.5, 0.8), 1)},
-        {"losses": uneven(1, 3), "eta": 0.5},
-        {"losses": uneven(4, 3), "eta": round(rng.uniform(1.5, 3), 1)},
-        {"losses": rng.integers(90, 101, (24, 2)) / 100, "eta": 50.0},
-        {"losses": uneven(8, 5), "eta": round(rng.uniform(0.1, 0.3), 2)},
-    ]
     totals = {
         "sees_this_step": lambda x: x.cumsum(axis=0),
         "rolled_round": lambda x: np.roll(x.cumsum(axis=0), 1, axis=0),
@@ -188,41 +153,22 @@ def exponential_weights(rng):
         *((id, partial(weights, scores=change)) for id, change in WRONG_SCORES.items()),
         *((id, partial(weights, shares=change)) for id, change in WRONG_SHARES.items()),
     ]
-    right = solution(__file__, "exponential_weights")
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE, legal=lambda losses, eta: eta <= 50)
 
 
 def indicator(actions, n_arms):
     return np.eye(n_arms)[actions]
 
 
-def one_step(rng, n_runs, n_arms):
-    """The runs pull different arms, and are paid different rewards."""
-    rewards = rng.choice([0.1, 0.2, 0.3, 0.4, 0.6, 0.7, 0.8, 0.9], n_runs, replace=False)
-    return {"actions": (rng.integers(n_arms) + np.arange(n_runs)) % n_arms, "rewards": rewards}
-
-
-def loss_estimates(rng):
+def loss_estimates():
     def by(estimate):
         return lambda p, actions, r: estimate(indicator(actions, p.shape[1]), r[:, None], p)
-
-    def call(n_runs, n_arms):
-        return {
-            "probabilities": distributions(rng, n_runs, n_arms),
-            **one_step(rng, n_runs, n_arms),
-        }
 
     def whole_columns(p, actions, rewards):
         estimates = np.zeros(p.shape)
         estimates[:, actions] = (1 - rewards) / p[np.arange(len(p)), actions]
         return estimates
 
-    rare = {
-        "probabilities": np.array([[0.99, 0.01], [0.01, 0.99], [0.99, 0.01]]),
-        "actions": np.array([1, 0, 0]),
-        "rewards": np.array([0.0, 1.0, rng.integers(1, 5) / 10]),
-    }
-    calls = [call(1, 2), call(2, 3), rare, call(3, 3), call(6, 4)]
     wrong = WRONG_ESTIMATES | {
         "one_minus_estimate": lambda pulled, r, p: 1 - pulled * r / p,
         "pulled_only": lambda pulled, r, p: (pulled * (1 - r) / p).sum(axis=1),
@@ -230,8 +176,7 @@ def loss_estimates(rng):
     }
     mistakes = [(id, by(estimate)) for id, estimate in wrong.items()]
     mistakes.append(("whole_columns", whole_columns))
-    right = solution(__file__, "loss_estimates")
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
 class Variant(EXP3Stub):
@@ -312,7 +257,7 @@ def exp3(rng):
     means = rng.permutation([0.2, 0.5, 0.8] + rng.uniform(-0.05, 0.05, 3)).round(2)
     trial = new_trial(rng, BernoulliBandit(means), horizon=200, n_runs=150, eta=0.06)
     layers = {
-        "values": record_through(ProbabilitiesAfter(), right, calls, mistakes),
+        "values": record_values(right, calls, mistakes, TOLERANCE, ProbabilitiesAfter()),
         "regret": record_band(trial, [right]),
     }
     return Oracle(layers, cpu_budget=20)
@@ -337,7 +282,7 @@ def exp3_tuning():
     return Derived(mistakes)
 
 
-def gradient_estimates(rng):
+def gradient_estimates():
     def estimates(
         preferences,
         actions,
@@ -353,14 +298,6 @@ def gradient_estimates(rng):
     def own(pulled, p):
         return (pulled * p).sum(axis=1, keepdims=True)
 
-    def call(n_runs, n_arms, level=0):
-        """No reward equals its baseline, and the last baseline is above its reward."""
-        uneven = [rng.choice(21, n_arms, replace=False) for _ in range(n_runs)]
-        step = one_step(rng, n_runs, n_arms)
-        baselines = np.append(-tenths(rng, n_runs - 1), 1 + tenths(rng, 1))
-        return {"preferences": level + np.array(uneven) / 10 - 1, **step, "baselines": baselines}
-
-    calls = [call(1, 2), call(2, 3), call(2, 2, level=1000), call(3, 3), call(5, 4)]
     slopes = {
         "others_unmoved": lambda pulled, p: pulled * (1 - p),
         "others_rise": lambda pulled, p: np.where(pulled, 1 - p, p),
@@ -381,12 +318,12 @@ def gradient_estimates(rng):
         *((id, partial(estimates, slope=change)) for id, change in slopes.items()),
         *((id, partial(estimates, shares=change)) for id, change in shares.items()),
     ]
-    right = solution(__file__, "gradient_estimates")
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(
+        mistakes, tolerance=TOLERANCE, legal=lambda preferences, **_: preferences <= 1100
+    )
 
 
-ORACLES = {"exp3_tuning": exp3_tuning()}
-ORACLES |= {
+ORACLES = {
     maker.__name__: maker
     for maker in (
         hindsight_regret,
@@ -394,6 +331,7 @@ ORACLES |= {
         exponential_weights,
         loss_estimates,
         exp3,
+        exp3_tuning,
         gradient_estimates,
     )
 }

@@ -5,8 +5,7 @@ from functools import partial
 import numpy as np
 from scipy.special import ndtri
 
-from bandit_utils.checks import Oracle
-from grading.oracles import Derived, record_values, solution
+from grading.oracles import Derived, solution
 from grading.oracles.ranges import TINY, Range, counts_up_to, probability_rows, sizes_between
 
 # Wide enough for the exact quantile in place of 1.96.
@@ -25,25 +24,10 @@ def unrounded_size(
     return variance(rate, rate + gap) * distance(alpha, power) ** 2 / gap**exponent
 
 
-def ab_sample_size(rng):
-    def call(rates, gaps, alpha, power):
-        """Well clear of a whole number, and such that rounding to the nearest goes down."""
-        while True:
-            rate, gap = round(rng.uniform(*rates), 3), round(rng.uniform(*gaps), 3)
-            if 0.05 < unrounded_size(rate, gap, alpha, power) % 1 < 0.45:
-                return {"rate": rate, "gap": gap, "alpha": alpha, "power": power}
-
+def ab_sample_size():
     def size(*arguments, whole=np.ceil, **change):
         return whole(unrounded_size(*arguments, **change))
 
-    calls = [
-        call((0.2, 0.4), (0.1, 0.15), 0.05, 0.8),
-        call((0.1, 0.2), (0.2, 0.25), 0.001, 0.99),
-        call((0.1, 0.3), (0.08, 0.15), 0.2, 0.5),
-        call((0.65, 0.7), (0.05, 0.1), 0.05, 0.9),
-        call((0.05, 0.1), (0.02, 0.04), 0.01, round(rng.uniform(0.6, 0.75), 2)),
-        call((0.45, 0.55), (0.03, 0.06), 0.1, 0.97),
-    ]
     distances = {
         "one_sided": lambda alpha, power: ndtri(1 - alpha) + ndtri(power),
         "power_ignored": lambda alpha, power: ndtri(1 - alpha / 2),
@@ -72,11 +56,17 @@ def ab_sample_size(rng):
         ("both_arms", partial(size, whole=lambda n: 2 * np.ceil(n))),
         ("both_arms", partial(size, whole=lambda n: np.ceil(2 * n))),
     ]
-    right = solution(__file__, "sample_size")
-    return Oracle({"values": record_values(right, calls, mistakes, tolerance=(0, 1e-6))})
+
+    def is_legal(rate, gap, alpha, power):
+        """The exact size is small enough to search for, and just above a whole number."""
+        is_stated = rate + gap < 1 and 0.001 <= alpha <= 0.2 and 0.5 <= power <= 0.99
+        exact = unrounded_size(rate, gap, alpha, power)
+        return is_stated and exact < 2000 and 0.05 < exact % 1 < 0.45
+
+    return Derived(mistakes, tolerance=(0, 1e-6), legal=is_legal)
 
 
-def z_scores(rng):
+def z_scores():
     def scores(counts, totals, variance=lambda q, n: (q * (1 - q) / n).sum(axis=1), root=np.sqrt):
         q = totals / counts
         return (q[:, 1] - q[:, 0]) / root(variance(q, counts))
@@ -88,26 +78,6 @@ def z_scores(rng):
         rate = (q * n).sum(axis=1) / n.sum(axis=1)
         return rate * (1 - rate) * (1 / n).sum(axis=1)
 
-    def runs(n_runs):
-        """The arms differ in their pulls and in their means, and B leads in every other run."""
-        counts = np.column_stack([rng.integers(10, 30, n_runs), rng.integers(40, 90, n_runs)])
-        rates = np.column_stack([rng.uniform(0.15, 0.35, n_runs), rng.uniform(0.5, 0.7, n_runs)])
-        rates[1::2] = rates[1::2, ::-1]
-        return {"counts": counts.astype(float), "totals": np.round(counts * rates)}
-
-    def given(counts, totals):
-        return {"counts": np.array(counts, float), "totals": np.array(totals, float)}
-
-    n, m = rng.integers(3, 9), rng.integers(10, 20)
-    calls = [
-        runs(1),
-        runs(3),
-        given([[n, m], [n, m], [1, m], [m, 1]], [[0, n], [n, n], [0, n], [n, 1]]),
-        given([[0, m], [m, 0], [0, 0], [n, m]], [[0, n], [n, 0], [0, 0], [1, m - 1]]),
-        given([[n, m], [n, m], [n, m], [m, n]], [[0, 0], [0, m], [n, m], [1, n - 1]]),
-        {name: 300 * values for name, values in runs(2).items()},
-        runs(5),
-    ]
     right = solution(__file__, "z_scores")
     variances = {
         "pooled_arms": pooled,
@@ -127,7 +97,7 @@ def z_scores(rng):
         ("untried_has_verdict", lambda n, wins: right(n.clip(1), wins)),
         ("untried_has_verdict", lambda n, wins: np.where(n.all(axis=1), right(n, wins), np.nan)),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
 def urn_propensities():
@@ -158,16 +128,7 @@ def urn_propensities():
     return Derived(mistakes)
 
 
-def some_rewards(rng, n, is_binary):
-    """Real ones all differ, and some are negative. Binary ones begin with a 1 and a 0."""
-    if is_binary:
-        return np.concatenate([[1.0, 0.0], rng.integers(2, size=n - 2)])
-    sizes = rng.choice(np.arange(1, 10 * n), n, replace=False) / 10
-    return np.where(np.arange(n) % 3 == 1, -sizes / 2, sizes)
-
-
 def replay():
-
     def result(a, r, c, keep=lambda a, r, c: a == c, over=np.sum, count=np.sum):
         kept = keep(a, r, c)
         return r[kept].sum() / over(kept), count(kept)
@@ -184,40 +145,17 @@ def replay():
     return Derived(mistakes)
 
 
-def logs(rng, with_model=False):
-    """Deterministic new policies and random ones, and a weight of over 100."""
-
-    def log(n, n_arms, is_random, is_binary=False, least=None):
-        actions = rng.permutation(np.arange(n) % n_arms)
-        if is_random:
-            policy = (1 + rng.multinomial(20 - n_arms, rng.dirichlet(np.ones(n_arms), n))) / 20
-        else:  # It agrees with the log, but for every third row.
-            policy = np.eye(n_arms)[(actions + (np.arange(n) % 3 == 2)) % n_arms]
-        propensities = rng.choice(np.arange(5, 96), n, replace=False) / 100
-        propensities[0] = least or propensities[0]
-        rewards = some_rewards(rng, n, is_binary)
-        call = dict(actions=actions, rewards=rewards, propensities=propensities, policy=policy)
-        if with_model:
-            predictions = rng.choice(np.arange(1, 200), (n, n_arms), replace=False) / 200
-            call["predictions"] = predictions if is_binary else (4 * predictions - 1).round(2)
-        return call
-
-    return [
-        log(3, 2, False, True),
-        log(4, 2, True, True),
-        log(2, 3, True),
-        log(7, 3, False, least=0.004),
-        log(5, 5, True),
-        log(12, 4, True),
-    ]
-
-
 def of_logged(table, actions):
     return np.take_along_axis(table, actions[:, None], axis=1)[:, 0]
 
 
 def right_weights(a, p, policy):
     return of_logged(policy, a) / p
+
+
+def has_evidence(actions, rewards, propensities, policy):
+    """The rows that the new policy could have played have at least two different rewards."""
+    return len(set(rewards[of_logged(policy, actions) > 0])) > 1
 
 
 WRONG_WEIGHTS = [
@@ -243,7 +181,7 @@ def right_margin(terms):
     return 1.96 * (terms.var(ddof=1) / len(terms)) ** 0.5
 
 
-def ips(rng):
+def ips():
     def result(a, r, p, policy, weigh=right_weights, margin=right_margin):
         terms = r * weigh(a, p, policy)
         return terms.mean(), margin(terms)
@@ -263,11 +201,10 @@ def ips(rng):
         ("weightless_rows_dropped", agreeing_only),
         ("weights_normalised", normalised),
     ]
-    right = solution(__file__, "ips")
-    return Oracle({"values": record_values(right, logs(rng), mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE, legal=has_evidence)
 
 
-def self_normalised(rng):
+def self_normalised():
     def result(
         a,
         r,
@@ -309,11 +246,10 @@ def self_normalised(rng):
         ("total_missing", partial(result, total=lambda w: 1)),
         ("not_centred", partial(result, centre=0)),
     ]
-    right = solution(__file__, "self_normalised")
-    return Oracle({"values": record_values(right, logs(rng), mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE, legal=has_evidence)
 
 
-def doubly_robust(rng):
+def doubly_robust():
     def expected(q, a, policy):
         return np.einsum("ia,ia->i", q, policy)
 
@@ -358,14 +294,20 @@ def doubly_robust(rng):
         *((id, partial(result, error=error)) for id, error in errors.items()),
         ("weights_normalised", partial(result, weigh=normalised)),
     ]
-    right = solution(__file__, "doubly_robust")
-    return Oracle({"values": record_values(right, logs(rng, True), mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
-ORACLES = {maker.__name__: maker() for maker in (replay, urn_propensities)}
-ORACLES |= {
+ORACLES = {
     maker.__name__: maker
-    for maker in (ab_sample_size, z_scores, ips, self_normalised, doubly_robust)
+    for maker in (
+        ab_sample_size,
+        z_scores,
+        urn_propensities,
+        replay,
+        ips,
+        self_normalised,
+        doubly_robust,
+    )
 }
 
 

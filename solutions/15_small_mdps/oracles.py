@@ -96,15 +96,11 @@ def sweep_mistakes(right):
     ]
 
 
-def action_values(rng):
+def action_values():
     def weighted(step):
         return lambda p, r, pi: sweep(p, r, len(pi), lambda q, h: (pi[step(h)] * q).sum(axis=-1))
 
     right = solution(__file__, "action_values")
-    sizes = [(2, 2, 2), (3, 2, 3), (1, 3, 2), (4, 1, 2), (3, 3, 1), (4, 3, 2), (6, 4, 3)]
-    calls = [{**model(rng, s, a), "policy": chances(rng, h, s, a)} for h, s, a in sizes]
-    certain = np.eye(2)[rng.integers(2, size=(5, 3))]
-    calls.append({**model(rng, 3, 2), "policy": certain})
     mistakes = [
         ("best_for_policy", lambda p, r, pi: sweep(p, r, len(pi), best)),
         ("policy_ignored", lambda p, r, pi: sweep(p, r, len(pi), mean)),
@@ -118,7 +114,7 @@ def action_values(rng):
         ("weighted_twice", lambda p, r, pi: pi * right(p, r, pi)),
         *sweep_mistakes(right),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
 def along_axis_one(q, h):
@@ -170,14 +166,7 @@ def backward_induction(rng):
     )
 
 
-def lifetime_regret(rng):
-    def call(n_runs, horizon, n_states, n_actions, episodes):
-        pairs = n_states * n_actions
-        visits = rng.multinomial(episodes, np.ones(pairs) / pairs, (n_runs, horizon))
-        # Later steps have less to come, as optimal values do.
-        q = payments(rng, horizon, n_states, n_actions) + np.arange(horizon)[::-1, None, None] / 2
-        return {"q": q, "visits": visits.reshape(n_runs, *q.shape)}
-
+def lifetime_regret():
     def charged(cost):
         return lambda q, visits: np.einsum("rhsa,hsa->r", visits, cost(q))
 
@@ -185,7 +174,6 @@ def lifetime_regret(rng):
         return charged(lambda q: np.max(q, axis, keepdims=True) - q)
 
     right = solution(__file__, "lifetime_regret")
-    sizes = [(1, 1, 2, 2, 9), (2, 2, 2, 2, 7), (3, 2, 1, 3, 12), (2, 3, 3, 2, 1), (5, 4, 3, 3, 200)]
     mistakes = [
         ("best_anywhere", below(None)),
         ("best_state", below(1)),
@@ -201,16 +189,10 @@ def lifetime_regret(rng):
         ("runs_added", lambda q, visits: right(q, visits).mean()),
         ("mean_of_gaps", lambda q, visits: right(q, visits) / q.size),
     ]
-    calls = [call(*size) for size in sizes]
-    return Oracle({"values": record_values(right, calls, mistakes, TOLERANCE)})
+    return Derived(mistakes, tolerance=TOLERANCE)
 
 
-def model_posterior(rng):
-    def call(n_models, n_states, n_actions, most):
-        counts = rng.integers(min(most, 1), most + 1, (n_states, n_actions, n_states))
-        models = chances(rng, n_models, *counts.shape)
-        return {"prior": chances(rng, n_models), "models": models, "counts": counts}
-
+def model_posterior():
     def scores(prior, models, counts):
         return np.log(prior) + xlogy(counts, models).sum(axis=(1, 2, 3))
 
@@ -223,16 +205,6 @@ def model_posterior(rng):
     def zeros_skipped(prior, models, counts):
         return right(prior, np.where(models == 0, 1, models), counts)
 
-    # One model forbids a move that was never seen, and another a move that was.
-    forbidding = call(3, 2, 1, 2)
-    forbidding["counts"][0, 0] = rng.integers(1, 4), 0
-    forbidding["models"][:2, 0, 0] = (1, 0), (0, 1)
-    # Models so alike that thousands of moves leave some doubt.
-    long = call(3, 3, 2, 0)
-    long["models"] = 0.99 / 3 + 0.01 * long["models"]
-    long["counts"] = rng.multinomial(1500, long["models"][0])
-    calls = [call(2, 2, 1, 2), call(3, 2, 2, 0), call(3, 2, 2, 3), call(1, 2, 1, 3)]
-    calls += [call(4, 3, 2, 2), forbidding, long]
     right = solution(__file__, "model_posterior")
     mistakes = [
         ("prior_missing", lambda prior, m, n: right(np.ones(len(prior)), m, n)),
@@ -247,11 +219,10 @@ def model_posterior(rng):
         ("forbidden_move_ignored", zeros_skipped),
         ("chances_added", lambda prior, m, n: shares(prior * (m * n).sum(axis=(1, 2, 3)))),
     ]
-    return Oracle({"values": record_values(right, calls, mistakes, (1e-5, 1e-6))})
+    return Derived(mistakes, tolerance=(1e-5, 1e-6))
 
 
 def value_of_information():
-
     def informed(belief, values):
         return belief @ values.max(axis=1)
 
@@ -470,14 +441,14 @@ def sample_mdp(rng):
     return Oracle({"draws": DrawnValues(**vars(values) | {"through": through})}, cpu_budget=30)
 
 
-ORACLES = {"value_of_information": value_of_information()}
-ORACLES |= {
+ORACLES = {
     maker.__name__: maker
     for maker in (
         action_values,
         backward_induction,
         lifetime_regret,
         model_posterior,
+        value_of_information,
         optimistic_values,
         sample_mdp,
     )

@@ -104,6 +104,24 @@ def test_the_author_is_told_which_slips_pass(tmp_path, capsys):
     assert "x = x * 2" not in said
 
 
+def test_the_mistakes_of_a_deleted_exercise_are_not_made(tmp_path):
+    oracles = """from grading.oracles import solution
+def deleted():
+    return Derived([("negated", lambda p, right=solution(__file__, "deleted"): -right(p))])
+ORACLES = {"deleted": deleted, "f": lambda: Derived([("inverse", lambda p: p)], own_work=True)}"""
+    exercise = stubbed("def f(p):\n    return 1 / p"), 'check("f", f, p=0.4)'
+    oracle = make_oracle(lesson_with(tmp_path, {"f": exercise}, oracles), "f", "a")
+    assert oracle.layers["values"].mistakes == ["inverse"] and oracle.own_work
+
+
+def test_a_variation_on_which_a_named_mistake_crashes_is_not_used(tmp_path):
+    oracles = 'import math\nORACLES = {"f": Derived([("root", lambda p: math.sqrt(0.4 - p))])}'
+    exercise = stubbed("def f(p):\n    return 1 / p"), 'check("f", f, p=0.4)'
+    oracle = make_oracle(lesson_with(tmp_path, {"f": exercise}, oracles), "f", "a")
+    tried = [call["p"] for call in oracle.layers["values"].calls]
+    assert len(tried) > 6 and max(tried) == 0.4
+
+
 def test_stated_ranges_catch_a_guard_and_the_author_is_told_without_them(tmp_path, capsys):
     exercise = stubbed("def f(p):\n    return 1 / p"), 'check("f", f, p=0.4)'
     folder = lesson_with(tmp_path, {"f": exercise})

@@ -39,6 +39,12 @@ def test_a_guard_that_passes_and_changes_a_result_is_reported():
     assert any("probabilities[pulled] + 1e-08" in line for line in found)
 
 
+def test_a_cap_on_the_number_of_arms_fails():
+    lesson, _ = exercise_named("defeating_table")
+    verdicts = judged_guards(lesson, "defeating_table", recorded_oracle("defeating_table"))
+    assert [y for x, y in verdicts if "np.minimum(n_arms, 1000)" in x.after] == ["fails"]
+
+
 def test_every_end_of_every_range_has_a_call():
     """A call is left out if rounding could change its result, but not all of them may be."""
     for lesson, id in ((lesson, exercise.id) for lesson, exercise in EXERCISES):

@@ -30,7 +30,7 @@ SLIPS = [
     ("log_likelihood_ratio", "misfit - misfit", "misfit + misfit", "right:`sigma`", "correctly"),
     ("regret_floors", "sigma**2", "sigma**3", "right:when `sigma` is 1", "too small for most"),
     ("exponential_weights", "cumsum", "cumprod", "right:in its first row", "other entries"),
-    ("pulls_to_separate", "gap**2", "gap**3", "strength:gap", "changes too much"),
+    ("pulls_to_separate", "gap**2", "(gap * 2)", "strength:gap", "changes too little"),
     ("pulls_to_separate", "int(", "(", "decimals", "the right values are whole numbers"),
     ("self_normalised", "np.sqrt(", "(", "rate:rewards", "by 4 when every number in `rewards`"),
     ("z_scores", ") / error", ") * error", "size", "absolute value is too small"),
