@@ -19,6 +19,7 @@ import numpy as np
 from bandit_utils.guards.arrays import Floats, Ints
 
 _MOST_ARMS_IN_A_TABLE = 12
+_TINY = np.finfo(float).tiny
 _ONE = np.array(1.0)  # NumPy would convert a plain 1 to an array at every step.
 
 
@@ -95,6 +96,30 @@ def by_blocks_of_draws(plain: Callable[..., Iterator[Floats]]) -> Callable[..., 
             yield from rng.random((_block_length(n_runs), n_runs))
 
     return fast
+
+
+def by_single_actions(rounds: int) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Speeds up `roulette.table._draw_bets` for a game in which every run has only one action.
+
+    Then nothing is left to chance. The draws are made all the same, so that later games meet the
+    random numbers that they would meet in the definition.
+    """
+
+    def decorate(plain: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(plain)
+        def fast(probabilities: Floats, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
+            if np.count_nonzero(is_possible := probabilities > 0) != len(probabilities):
+                return plain(probabilities, rng)
+            leaves = is_possible[:, -1].copy()
+            is_possible[:, -1] = False
+            made = is_possible.ravel().nonzero()[0]
+            rng.geometric(np.where(leaves, 1, _TINY))
+            rng.random(len(made))
+            return made, np.full(len(made), rounds), ~leaves * rounds
+
+        return fast
+
+    return decorate
 
 
 def by_matrix_product(plain: Callable[..., Floats]) -> Callable[..., Floats]:

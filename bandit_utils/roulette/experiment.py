@@ -29,7 +29,7 @@ from bandit_utils.roulette.wheel import N_ACTIONS, ROUNDS, Wheel
 
 MOST_RUNS = 20_000
 MOST_GAMES_TIMES_RUNS = 100_000_000
-_MOST_REMEMBERED = 300_000  # Games of all runs together. Their spins take 60 MB.
+_MOST_REMEMBERED = 300_000  # Games of all runs together. Their spins take 10 MB.
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,7 +118,7 @@ def replicate(
 def _remembered_spins(p_zeros: tuple[float, ...], n_games: int, seed: int) -> list[np.ndarray]:
     """Spinning takes longer than playing, and the capstone plays on the same spins many times."""
     table = Table(Wheel(np.array(p_zeros)), len(p_zeros), seeded(seed))
-    return [table.counted_spins() for _ in range(n_games)]
+    return [table.game_spins() for _ in range(n_games)]
 
 
 def tenth(n_games: int) -> int:

@@ -4,7 +4,7 @@ import numpy as np
 
 from bandit_utils.errors import BadArgument
 from bandit_utils.guards.arrays import Floats, Ints
-from bandit_utils.guards.crashes import student_code
+from bandit_utils.guards.crashes import raise_explained, student_code
 from bandit_utils.guards.returns import legal_probabilities
 from bandit_utils.roulette.policies import PolicyFactory
 from bandit_utils.roulette.wheel import N_ACTIONS
@@ -23,12 +23,18 @@ class GuardedPolicy:
         with student_code():
             self.policy = make_policy(n_runs=n_runs, rng=rng)
 
+    # These two run in every game, where a `try` is free and `with student_code()` is not.
+
     def probabilities(self) -> Floats:
-        with student_code():
+        try:
             returned = self.policy.probabilities()
+        except (Exception, SystemExit) as error:
+            raise_explained(error)
         return legal_probabilities(returned, self.n_runs, N_ACTIONS)
 
     def update(self, counts: Ints, payoffs: Floats) -> None:
-        with student_code():
-            # Copies, so that a policy that writes into its arguments cannot change the record.
+        """It gets copies, so a policy that writes into its arguments cannot change the record."""
+        try:
             self.policy.update(counts.copy(), payoffs.copy())
+        except (Exception, SystemExit) as error:
+            raise_explained(error)

@@ -70,7 +70,7 @@ def all_on(actions: ArrayLike) -> Floats:
         )
     if ((actions < 0) | (actions > LEAVE)).any():
         raise BadArgument("all_on got an action that does not exist. They are numbered 0 to 37.")
-    return np.eye(N_ACTIONS)[actions]
+    return np.eye(N_ACTIONS).take(actions, axis=0)
 
 
 class Policy:
@@ -101,12 +101,17 @@ class Policy:
     @property
     def wins(self) -> Floats:
         """How many times each bet has won. Leaving neither wins nor loses."""
-        return (self.totals + self.counts) * (PRIZES > 0) / (PRIZES + 1)
+        wins = self.totals + self.counts  # A win gives back the stake and the prize.
+        wins /= PRIZES + 1
+        wins[:, LEAVE] = 0
+        return wins
 
     @property
     def losses(self) -> Floats:
         """How many times each bet has lost."""
-        return self.counts * (PRIZES > 0) - self.wins
+        losses = self.counts - self.wins
+        losses[:, LEAVE] = 0
+        return losses
 
     def probabilities(self) -> Floats:
         """The chance of each action in every round of the next game. Each row sums to 1."""

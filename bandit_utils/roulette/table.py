@@ -15,8 +15,9 @@ from itertools import accumulate, count
 import numpy as np
 from numpy.typing import NDArray
 
+from bandit_utils import speedups
 from bandit_utils.errors import BadArgument
-from bandit_utils.guards.arrays import Floats, Ints
+from bandit_utils.guards.arrays import Bools, Floats, Ints
 from bandit_utils.roulette.wheel import (
     LEAVE,
     N_ACTIONS,
@@ -29,6 +30,18 @@ from bandit_utils.roulette.wheel import (
 )
 
 Game = tuple[Ints, Floats]
+Rounds = NDArray[np.uint64]  # Sets of rounds. The last axis has two numbers, with a bit for each.
+_TINY = np.finfo(float).tiny
+
+
+def _as_bits(rounds: Bools) -> Rounds:
+    """The last axis of `rounds` has an entry for each of the 100 rounds."""
+    padded = np.zeros((*rounds.shape[:-1], 128), dtype=bool)
+    padded[..., :ROUNDS] = rounds
+    return np.packbits(padded, axis=-1).view(np.uint64)
+
+
+_FIRST_ROUNDS = _as_bits(np.arange(ROUNDS) < np.arange(ROUNDS + 1)[:, None])  # 0, 1, ... of them.
 
 
 def plain_game(
@@ -57,7 +70,7 @@ class Table:
         self.player_rng, self.wheel_rng = rng.spawn(2)
         self.win_chances = np.broadcast_to(wheel.win_chances, (n_runs, N_ACTIONS)).ravel()
         self.spans = np.tile(PRIZES + 1, n_runs)
-        self.spins: Iterator[NDArray[np.uint8]] = (self.counted_spins() for _ in count())
+        self.spins: Iterator[Rounds] = (self.game_spins() for _ in count())
 
     def play_rounds(self, actions: Ints) -> Game:
         """Spin the wheel for each round. `actions` has shape (n_runs, 100), and a run that has
@@ -80,50 +93,49 @@ class Table:
         Spins are independent, so the order of a game's bets does not matter. They are made in
         rising order: every policy's first bet on 0 meets the same spin, and so on.
         """
-        counts, so_far = self._draw_counts(probabilities), next(self.spins)
-        runs, bets = np.divmod(made := np.flatnonzero(counts), N_ACTIONS)
-        stakes = counts.take(made)
-        stakes_so_far = counts.cumsum(axis=1)
-        last = stakes_so_far.take(made)
-        first = last - stakes
-        zeros, odds = so_far[:, runs, last] - so_far[:, runs, first]
+        made, stakes, n_bets = _draw_bets(probabilities, self.player_rng)
+        runs, bets = np.divmod(made, N_ACTIONS)
+        # Each bet has the `stakes` rounds up to `last`, in the game of its own run.
+        last = stakes.cumsum() - (n_bets.cumsum() - n_bets)[runs]
+        rounds = _FIRST_ROUNDS.take(last, axis=0) ^ _FIRST_ROUNDS.take(last - stakes, axis=0)
+        hits = np.bitwise_count(next(self.spins).take(runs, axis=1) & rounds)
+        zeros, odds = hits[:, :, 0] + hits[:, :, 1]
         wins = np.where(bets == 0, zeros, np.where(bets % 2, odds, stakes - zeros - odds))
-        payoffs = np.zeros(counts.shape)
-        payoffs.ravel()[made] = self.spans[made] * wins - stakes
-        counts[:, LEAVE] = stakes_so_far[:, LEAVE] < ROUNDS
-        return counts, payoffs
+        return self._game(made, stakes, n_bets, wins)
 
-    def counted_spins(self) -> NDArray[np.uint8]:
-        """Spin for one game, and count the zeros and the odd pockets after 0, 1, ..., 100 rounds.
-
-        The shape is (2, n_runs, 101).
-        """
+    def game_spins(self) -> Rounds:
+        """Spin for one game. Return each run's rounds with a zero, and those with an odd pocket."""
         pockets = self.wheel.spin(self.n_runs, ROUNDS, self.wheel_rng).astype(np.uint8)
-        so_far = np.zeros((2, self.n_runs, ROUNDS + 1), np.uint8)
-        np.cumsum([pockets == 0, pockets & 1], axis=2, dtype=np.uint8, out=so_far[:, :, 1:])
-        return so_far
+        return _as_bits(np.array([pockets == 0, pockets & 1 == 1]))
 
     def play(self, probabilities: Floats) -> Game:
         """Draw the whole game at once. A policy is fixed within a game, so the number of bets is
         geometric, their split multinomial, and the wins of each binomial."""
-        counts = self._draw_counts(probabilities)
-        # Most policies soon settle on one action, so only the bets that were made are looked at.
-        made = np.flatnonzero(counts > 0)
-        stakes = counts.take(made)
+        made, stakes, n_bets = _draw_bets(probabilities, self.player_rng)
         wins = self.wheel_rng.binomial(stakes, self.win_chances[made])
-        payoffs = np.zeros(counts.shape)
-        payoffs.ravel()[made] = self.spans[made] * wins - stakes
-        counts[:, LEAVE] = np.einsum("ra->r", counts) < ROUNDS
-        return counts, payoffs
+        return self._game(made, stakes, n_bets, wins)
 
-    def _draw_counts(self, probabilities: Floats) -> Ints:
-        """How often each bet is made before the player leaves. The last column is left at 0."""
-        bets = probabilities.copy()
-        bets[:, LEAVE] = 0
-        stay = np.einsum("ra->r", bets)
-        leave = probabilities[:, LEAVE] / (stay + probabilities[:, LEAVE])
-        # geometric refuses a chance of 0, and multinomial a row of NaN.
-        tiny = np.finfo(float).tiny
-        n_bets = np.minimum(self.player_rng.geometric(np.maximum(leave, tiny)) - 1, ROUNDS)
-        bets /= np.maximum(stay, tiny)[:, None]
-        return self.player_rng.multinomial(n_bets, bets)
+    def _game(self, made: Ints, stakes: Ints, n_bets: Ints, wins: Ints) -> Game:
+        counts, payoffs = np.zeros(len(self.spans), np.int64), np.zeros(len(self.spans))
+        counts[made], payoffs[made] = stakes, self.spans[made] * wins - stakes
+        counts[LEAVE::N_ACTIONS] = n_bets < ROUNDS
+        return counts.reshape(-1, N_ACTIONS), payoffs.reshape(-1, N_ACTIONS)
+
+
+@speedups.by_single_actions(ROUNDS)
+def _draw_bets(probabilities: Floats, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
+    """The bets that are made, how often each is made, and each run's number of bets.
+
+    Most policies soon settle on one action, so the bets that are not made are not listed. A bet is
+    given as its place in a table of shape (n_runs, 38) that is read row by row.
+    """
+    bets = probabilities.copy()
+    bets[:, LEAVE] = 0
+    stay = np.einsum("ra->r", bets)
+    leave = probabilities[:, LEAVE] / (stay + probabilities[:, LEAVE])
+    # geometric refuses a chance of 0, and multinomial a row of NaN.
+    n_bets = np.minimum(rng.geometric(np.maximum(leave, _TINY)) - 1, ROUNDS)
+    bets /= np.maximum(stay, _TINY)[:, None]
+    counts = rng.multinomial(n_bets, bets)
+    made = np.flatnonzero(counts > 0)
+    return made, counts.take(made), n_bets

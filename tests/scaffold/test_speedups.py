@@ -12,6 +12,8 @@ from bandit_utils.bandits import _uniform_rows
 from bandit_utils.choice import _best_arms
 from bandit_utils.deep.networks import _outer
 from bandit_utils.errors import BadArgument
+from bandit_utils.roulette import LEAVE, all_on
+from bandit_utils.roulette.table import _draw_bets
 from bandit_utils.simulation import _add_up, _checkpoints
 
 TABLES = "counts", "totals", "estimates"
@@ -71,3 +73,13 @@ def test_outer_products_are_the_same_to_the_last_bit(n_runs, n_inputs, n_outputs
     rng = np.random.default_rng(0)
     columns, rows = rng.normal(size=(n_runs, n_inputs)), rng.normal(size=(n_runs, n_outputs))
     assert_array_equal(_outer(columns, rows), _outer.__wrapped__(columns, rows), strict=True)
+
+
+@pytest.mark.parametrize("actions", [[0], [LEAVE], [36, LEAVE, 0, 0, 5, LEAVE] * 9])
+def test_the_bets_of_a_game_and_the_random_numbers_that_are_left_after_it(actions):
+    rngs = np.random.default_rng(0), np.random.default_rng(0)
+    fast = _draw_bets(all_on(actions), rngs[0])
+    plain = _draw_bets.__wrapped__(all_on(actions), rngs[1])
+    for ours, theirs in zip(fast, plain, strict=True):
+        assert_array_equal(ours, theirs, strict=True)
+    assert rngs[0].random() == rngs[1].random()
