@@ -54,9 +54,9 @@ def keep_in_step(
     The `entered` lessons are put into the gradebook even if nobody has handed them in.
     """
     workspace = folder.workspace
-    if not workspace.gradebook.exists() or not workspace.gradebook.stat().st_size:
-        create(workspace)
     with transaction(workspace.gradebook) as database:
+        if not database.execute("SELECT name FROM sqlite_master").fetchall():
+            create(database)
         database.execute(_TABLE)
         for table, columns in _INDEXES.items():
             database.execute(f"CREATE INDEX IF NOT EXISTS bandit_{table} ON {table} ({columns})")

@@ -1,26 +1,19 @@
 """nbgrader's own tables. Its API commits after every cell, so this writes them directly."""
 
 import sqlite3
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from grading.course import Lesson
-from grading.workspace import Workspace
 
 _COURSE = "default_course"
 
 
-def create(workspace: Workspace) -> None:
-    """As nbgrader would, but without needing the `alembic` command on the PATH."""
-    import sqlalchemy as sql  # A second of imports, which only a new gradebook needs.
-    from alembic.migration import MigrationContext
-    from alembic.script import ScriptDirectory
-    from nbgrader import api, dbutil
-
-    with sql.create_engine(workspace.db_url, poolclass=sql.NullPool).begin() as connection:
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-        api.Base.metadata.create_all(connection)
-        MigrationContext.configure(connection).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
+def create(database: sqlite3.Connection) -> None:
+    """As nbgrader would, but without the two seconds that it takes to import."""
+    for statement in Path(__file__).with_name("gradebook.sql").read_text("utf-8").split(";"):
+        database.execute(statement)
 
 
 def put(database: sqlite3.Connection, table: str, where: dict[str, Any], **values: Any) -> str:
