@@ -6,6 +6,7 @@ Every step may be repeated, so a run that was killed is finished by starting it 
 import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
+from importlib import import_module
 from pathlib import Path
 
 from bandit_utils.notebook.catalog import lesson_notebooks
@@ -53,6 +54,7 @@ def grade_class(
     read_rules(course)
     read_adjustments(workspace.adjustments, known)
     if confined:
+        import_module("grading.oracles")  # The next line would only wait for the workers' imports.
         require_confinement(source, out, *secrets_in(course))
     with workspace.locked():
         if confined:

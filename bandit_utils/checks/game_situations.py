@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from bandit_utils.checks.elsewhere import beside
 from bandit_utils.checks.situations import Situation
 from bandit_utils.checks.wording import counted, known_mistake, span
 from bandit_utils.errors import AnswerError, CheckFailed, failing_case
 from bandit_utils.guards.arrays import Bools, Floats, Ints
-from bandit_utils.guards.returns import ROUNDING
+from bandit_utils.guards.returns import ROUNDING, legal_probabilities
 from bandit_utils.roulette import LEAVE, N_ACTIONS, PRIZES
 from bandit_utils.roulette.guarded_policy import GuardedPolicy
 from bandit_utils.roulette.policies import PolicyFactory
@@ -106,20 +107,34 @@ class GameSituation(Situation):
         return stories
 
     def _probabilities(self, answer: PolicyFactory, rng: np.random.Generator) -> Floats:
-        """The policy is asked before each game, as in real play. A row for each copy."""
+        """A row for each copy."""
         history = np.arange(self.forms.shape[2]).repeat(self.copies)
         try:
-            policy = GuardedPolicy(partial(answer, **self.parameters), len(history), rng)
-            for counts, payoffs in zip(self.actions, self.rewards, strict=True):
-                policy.probabilities()
-                policy.update(counts[history], payoffs[history].astype(float))
-            return policy.probabilities().copy()
+            games = self.actions, self.rewards, history
+            chances = beside(answer, _after_games, rng, self.parameters, *games)
+            return legal_probabilities(chances, len(history), N_ACTIONS)
         except AnswerError as error:
             when = (
                 f"in the first {len(self.actions) + 1} games" if len(self.actions) else "in game 1"
             )
             error.add_given(f"n_runs={len(history)}, {when}")
             raise
+
+
+def _after_games(
+    answer: PolicyFactory,
+    rng: np.random.Generator,
+    parameters: dict[str, Any],
+    counts: Ints,
+    payoffs: Floats,
+    history: Ints,
+) -> Floats:
+    """Each run's next probabilities. The policy is asked before each game too, as in real play."""
+    policy = GuardedPolicy(partial(answer, **parameters), len(history), rng)
+    for game_counts, game_payoffs in zip(counts, payoffs, strict=True):
+        policy.probabilities()
+        policy.update(game_counts[history], game_payoffs[history].astype(float))
+    return policy.probabilities().copy()
 
 
 @dataclass(frozen=True)

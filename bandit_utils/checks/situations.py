@@ -7,9 +7,11 @@ from typing import Any
 
 import numpy as np
 
+from bandit_utils.checks.elsewhere import beside
 from bandit_utils.checks.wording import counted, show, show_arguments, span
 from bandit_utils.errors import AnswerError, failing_case
 from bandit_utils.guards.arrays import Bools, Floats, Ints
+from bandit_utils.guards.returns import legal_actions
 from bandit_utils.solvers import SolverFactory
 from bandit_utils.solvers.guarded_solver import GuardedSolver
 
@@ -44,13 +46,10 @@ class Situation:
         """
         n_histories, n_arms = self.forms.shape[2:]
         history = np.repeat(np.arange(n_histories), self.copies)
+        pulls = self.actions, self.rewards, history
         try:
-            solver = GuardedSolver(partial(answer, **self.parameters), n_arms, len(history), rng)
-            for actions, rewards in zip(self.actions, self.rewards, strict=True):
-                if ask:
-                    solver.select()
-                solver.update(actions[history], rewards[history])
-            chosen = solver.select()
+            chosen = beside(answer, _choices, rng, self.parameters, n_arms, *pulls, ask)
+            chosen = legal_actions(chosen, len(history), n_arms)
         except AnswerError as error:
             given = f"n_arms={n_arms}, n_runs={len(history)}, {self._when()}"
             error.add_given(given)
@@ -111,6 +110,25 @@ class Situation:
         length = len(self.actions)
         when = f"after {counted(length, self.STEP)}" if length else f"before the first {self.STEP}"
         return f"{show_arguments((), self.parameters)}, {when}" if self.parameters else when
+
+
+def _choices(
+    answer: SolverFactory,
+    rng: np.random.Generator,
+    parameters: dict[str, Any],
+    n_arms: int,
+    actions: Ints,
+    rewards: Floats,
+    history: Ints,
+    ask: bool,
+) -> Ints:
+    """The arm that each run chooses next. `history` has the number of each run's history."""
+    solver = GuardedSolver(partial(answer, **parameters), n_arms, len(history), rng)
+    for step_actions, step_rewards in zip(actions, rewards, strict=True):
+        if ask:
+            solver.select()
+        solver.update(step_actions[history], step_rewards[history])
+    return solver.select()
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from bandit_utils.bandits import Bandit
+from bandit_utils.checks.elsewhere import for_simulation
 from bandit_utils.checks.layers.score_band import Direction
 from bandit_utils.checks.wording import show, show_arguments
 from bandit_utils.guards.arrays import Floats
@@ -28,7 +29,7 @@ class Trial:
 
     def scores(self, answer: SolverFactory) -> Floats:
         """The final pseudo-regret of each run."""
-        solver = partial(answer, **self.parameters)
+        solver = partial(for_simulation(answer), **self.parameters)
         return simulate(
             solver, self.bandit, self.horizon, self.n_runs, self.seed, progress=False
         ).final_regret

@@ -87,9 +87,9 @@ class Shell:
 
 def import_what_lessons_do() -> None:
     """For a process that is going to fork many times, so that no fork has to import these."""
-    packages = map(import_module, ["bandit_utils.plots", "bandit_utils.widgets"])
-    figures = (x.name for p in packages for x in iter_modules(p.__path__, f"{p.__name__}."))
-    for name in ["numpy.random", "scipy.special", "scipy.stats", *figures]:
+    packages = (import_module(f"bandit_utils.{x}") for x in ("plots", "solvers", "widgets"))
+    ours = (x.name for p in packages for x in iter_modules(p.__path__, f"{p.__name__}."))
+    for name in ["numpy.random", "scipy.special", "scipy.stats", *ours]:
         import_module(name)
     gc.freeze()  # A collection in a fork would otherwise copy every page that it inherited.
 

@@ -7,6 +7,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import PurePosixPath
 from urllib.parse import unquote
 
@@ -41,10 +42,6 @@ def written_answers(lesson: Lesson, work: HandIn, notes: list[str]) -> list[Writ
     origins = origins_of(master, cells)
     places = {slot: _places(slot, master, cells, origins) for slot in slots}
     placed = {i for found in places.values() for i in found}
-    lines = (
-        line for cell in master for line in (*cell.source.splitlines(), *_prose_in(cell, True))
-    )
-    known = set(map(squeezed, lines)) - {""}
     answers = []
     for slot, found in places.items():
         id, question = str(master[slot].grade_id), master[slot - 1].source
@@ -61,6 +58,7 @@ def written_answers(lesson: Lesson, work: HandIn, notes: list[str]) -> list[Writ
         elsewhere, documents = {}, []
         if not own or len(_WORD.findall(said)) < _FEWEST_WORDS_TO_STAND_ALONE:
             others = (i for i in range(len(cells)) if i not in placed)
+            known = _lines_of(*master)
             elsewhere = {i: _elsewhere(cells[i], origins[i] is None, known, work) for i in others}
             documents = [f"*Also handed in:* `{name}`" for name in work.documents]
         if any(elsewhere.values()) or documents:
@@ -161,6 +159,13 @@ def _is_code(cell: Cell) -> bool:
 
 def _as_code(cell: Cell) -> str:
     return textwrap.indent(cell.source.strip("\n"), "    ")
+
+
+@lru_cache(maxsize=32)
+def _lines_of(*master: Cell) -> set[str]:
+    """What the lesson itself says, in text, comments and strings."""
+    lines = (x for cell in master for x in (*cell.source.splitlines(), *_prose_in(cell, True)))
+    return set(map(squeezed, lines)) - {""}
 
 
 def _prose_in(cell: Cell, in_definitions: bool) -> Iterator[str]:

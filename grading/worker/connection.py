@@ -2,19 +2,22 @@
 
 import select
 import socket
+import struct
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import NoReturn
 
+import numpy as np
 import psutil
 
 from grading.worker import limits
 from grading.worker.wire import HEADER
 
 _FIRST_NAP, _LONGEST_NAP = 0.002, 0.1
-_CHUNK = 2**16
 _READING_SECONDS = 0.02
+_CHUNK = 2**16
 _SECONDS_BETWEEN = 30.0  # For all that is neither a cell nor a test.
 
 
@@ -42,16 +45,16 @@ class Connection:
     """
 
     def __init__(self, connection: socket.socket, pid: int) -> None:
-        connection.setblocking(False)
+        # Python's own timeout would cost one more system call for each message.
+        timeout = struct.pack("ll", 0, round(_FIRST_NAP * 1e6))
+        for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+            connection.setsockopt(socket.SOL_SOCKET, option, timeout)
         self._socket = connection
         self._process = psutil.Process(pid)
-        self._buffer = bytearray()
-        self._outbox = bytearray()
+        self._inbox = np.empty(limits.REPLY_BYTES, np.uint8).data  # Unused pages cost nothing.
+        self.outbox = b""
         self._meter = Meter(_SECONDS_BETWEEN)
         self._cpu, self._next_reading = 0.0, 0.0
-        self._readable, self._writable = select.poll(), select.poll()
-        self._readable.register(connection, select.POLLIN)
-        self._writable.register(connection, select.POLLOUT)
 
     def close(self) -> None:
         self._socket.close()
@@ -75,53 +78,52 @@ class Connection:
         except psutil.NoSuchProcess:
             return 0
 
-    def send(self, data: bytes, now: bool = True) -> None:
-        """What is not needed `now` may wait, and go with the next message."""
-        self._outbox += data
-        if not now and len(self._outbox) < _CHUNK:
-            return
-        rest, self._outbox = memoryview(self._outbox), bytearray()
+    def post(self, data: bytes) -> None:
+        """Send a message that needs no reply. It may wait, and go with the next message."""
+        self.outbox += data
+        if len(self.outbox) >= _CHUNK:
+            self._send(b"")
+
+    def exchange(self, data: bytes) -> bytearray:
+        """Send a message and return the reply. It is empty if that is too long, or not alone."""
+        self._send(data)
+        self._limit_cpu()
+        inbox, received, end = self._inbox, 0, HEADER.size
+        while received < end <= limits.REPLY_BYTES:
+            try:
+                received += self._socket.recv_into(inbox[received:]) or self._await_death()
+            except BlockingIOError:
+                self._wait(select.POLLIN)
+            except ConnectionError:
+                self._await_death()
+            if received >= HEADER.size:
+                end = HEADER.size + HEADER.unpack_from(inbox)[0]
+        return bytearray(inbox[HEADER.size : end] if received == end else b"")
+
+    def _send(self, data: bytes) -> None:
+        rest, self.outbox = memoryview(self.outbox + data), b""
         while rest:
             try:
                 rest = rest[self._socket.send(rest) :]
             except BlockingIOError:
-                self._wait(self._writable)
+                self._wait(select.POLLOUT)
             except ConnectionError:
                 self._await_death()
 
-    def receive(self) -> bytearray:
-        """The next message. One that is over the limit is left unread, and comes back empty."""
-        self._fill(HEADER.size)
-        end = HEADER.size + HEADER.unpack_from(self._buffer)[0]
-        if end > limits.REPLY_BYTES:
-            return bytearray()
-        self._fill(end)
-        body = self._buffer[HEADER.size : end]
-        del self._buffer[:end]
-        return body
-
-    def _fill(self, size: int) -> None:
-        while len(self._buffer) < size:
-            self._wait(self._readable)
-            try:
-                chunk = self._socket.recv(_CHUNK)
-            except ConnectionError:
-                chunk = b""
-            if not chunk:
-                self._await_death()
-            self._buffer += chunk
-
-    def _wait(self, ready: select.poll) -> None:
-        nap = _FIRST_NAP
-        self._limit_cpu()
-        while not ready.poll(1000 * nap):
+    def _wait(self, event: int) -> None:
+        """Go on waiting for the socket, which has already timed out after the first nap."""
+        nap, ready = _FIRST_NAP, select.poll()
+        ready.register(self._socket, event)
+        while True:
             self._limit_cpu()
             # In this order: a worker that has just replied is asleep too, but owes nothing.
             if self._asleep() and not ready.poll(0):
                 self._count_idle(nap)
             nap = min(2 * nap, _LONGEST_NAP)
+            if ready.poll(1000 * nap):
+                return
 
-    def _await_death(self) -> None:
+    def _await_death(self) -> NoReturn:
         """A closed socket is not yet an end, and only the worker's own end tells its cause."""
         while self._process.status() != psutil.STATUS_ZOMBIE:
             time.sleep(_FIRST_NAP)

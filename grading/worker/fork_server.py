@@ -10,6 +10,7 @@ import signal
 import sys
 import tempfile
 from contextlib import nullcontext, suppress
+from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.reduction import recv_handle
 from typing import NoReturn
@@ -27,6 +28,7 @@ _PATROL_SECONDS = 0.05
 
 def main(control: Connection, confined: bool) -> None:
     shell = Shell()
+    import_module("bandit_utils.checks.game_situations")  # The judge has parts of checks run here.
     import_what_lessons_do()
     confinement = Confinement() if confined else None
     with suppress(EOFError, ConnectionError):
@@ -90,8 +92,7 @@ def _become_worker(
         if confinement:
             confinement.enter(scratch, user)
         os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # Both go nowhere from here on.
-        with open(channel, "rb") as reader, open(channel, "wb", closefd=False) as writer:
-            WorkerServer(reader, writer, shell).serve()
+        WorkerServer(channel, shell).serve()
     except Exception as error:
         print(f"The worker failed: {error!r}", file=sys.stderr, flush=True)
     finally:

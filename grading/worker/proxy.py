@@ -4,10 +4,11 @@ import builtins
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Any, NoReturn, Self, get_args
+from typing import Any, NoReturn, Self, TypeVar, get_args
 
 import numpy as np
 
+from bandit_utils.checks.elsewhere import Elsewhere
 from bandit_utils.errors import AnswerError, CheckFailed, CourseError, Unavailable, Unfinished
 from bandit_utils.guards.crashes import CRASHED, crash_called, explain
 from bandit_utils.guards.own_work import OWN_WORK
@@ -16,8 +17,10 @@ from bandit_utils.notebook.side_files import Files, files_for_running
 from grading.worker import limits
 from grading.worker.connection import Connection, TooIdle, TooSlow
 from grading.worker.fork_client import ForkServer
-from grading.worker.wire import UNANSWERED, Codec, Handle
+from grading.worker.turns import Turns
+from grading.worker.wire import Codec, Handle, flat
 
+T = TypeVar("T")
 _DETAIL_CHARACTERS = 2000
 _CELL_ERRORS: dict[str | None, ErrorKind] = {kind: kind for kind in get_args(ErrorKind)}
 _EXITED = "Your code ended the Python process, by an exit or a crash."
@@ -63,7 +66,7 @@ class Worker:
 
     def __enter__(self) -> Self:
         try:
-            self._connection.receive()  # The worker speaks first, once it is confined.
+            self._connection.exchange(b"")  # The worker speaks first, once it is confined.
             # A name that is no valid path here only leaves the notebook without that file.
             with suppress(AnswerError):
                 self._ask(["files", files_for_running(self._files)])
@@ -157,24 +160,42 @@ class Worker:
             most = limits.VARIABLE_BYTES // limits.MB
             self._fail(Ended(f"With it, the notebook's variables take more than {most} MB."))
 
-    def call(self, number: int, method: str | None, /, *args: Any, **kwargs: Any) -> Any:
+    def call(self, number: int, method: str | None, args: tuple[Any, ...], kwargs: Any) -> Any:
+        self._begin_call()
+        # Most calls are updates, which return nothing. Not waiting for them halves the round
+        # trips, and an error in one is raised by the next call. But a callback needs a listener.
+        can_wait = method == "update" and not (self._callbacks or kwargs)
+        is_told = can_wait and all(isinstance(x, np.ndarray) for x in args)
+        call = "tell" if is_told else "call", number, method, OWN_WORK.get(), kwargs or None
+        request = flat(call, args) or [*call, *args]
+        return self._transmit(self._connection.post, request) if is_told else self._ask(request)
+
+    def in_turns(self, number: int, n_runs: int) -> Turns:
+        self._transmit(self._connection.post, ["turns", number, n_runs])
+        return Turns(
+            self._connection, n_runs, lambda x: self._outcome(self._decoded(x)), self._lose
+        )
+
+    def run_beside(self, number: int, function: Callable[..., Any], args: tuple[Any, ...]) -> Any:
+        self._begin_call()
+        name = f"{function.__module__}:{function.__name__}"
+        return self._ask(["beside", name, number, OWN_WORK.get(), *args])
+
+    def _begin_call(self) -> None:
         self.calls += 1
         if self._dropped:
             dropped, self._dropped = self._dropped, []
-            self._exchange(["drop", dropped])
-        call = [number, method, OWN_WORK.get(), kwargs or None, *args]
-        # Most calls are updates, which return nothing. Not waiting for them halves the round
-        # trips, and an error in one is raised by the next call. But a callback needs a listener.
-        if method == "update" and not (self._callbacks or kwargs) and all(map(_is_array, args)):
-            return self._exchange(["tell", *call])
-        return self._ask(["call", *call])
+            self._transmit(self._connection.post, ["drop", dropped])
 
     def drop(self, number: int) -> None:
         self._dropped.append(number)
 
-    def _ask(self, request: list[Any]) -> Any:
+    def _ask(self, request: list[Any] | bytes) -> Any:
+        return self._outcome(self._exchange(request))
+
+    def _outcome(self, reply: Any) -> Any:
         while True:
-            match self._exchange(request):
+            match reply:
                 case ["return", value]:
                     return value
                 case ["raise", "callback", _] if self._callback_error:
@@ -189,32 +210,37 @@ class Worker:
                         self._unavailable = error()  # One that no check has added to.
                     raise error()
                 case ["callback", int(number), list(args), dict(kwargs)]:
-                    request = self._call_back(number, args, kwargs)
+                    reply = self._exchange(self._call_back(number, args, kwargs))
                 case _:
                     self._fail(Ended(_GARBLED))
 
-    def _exchange(self, request: list[Any]) -> Any:
-        """The worker's reply, or None if it is garbled or none is wanted."""
+    def _exchange(self, request: list[Any] | bytes) -> Any:
+        return self._decoded(self._transmit(self._connection.exchange, request))
+
+    def _decoded(self, reply: bytearray) -> Any:
+        """None if it is garbled."""
+        try:
+            return self._codec.decode(reply)
+        except Exception:
+            return None
+
+    def _transmit(self, send: Callable[[bytes], T], request: list[Any] | bytes) -> T:
         if self._fault:
             raise self._fault
         try:
-            data = self._codec.encode(request)
-            self._connection.send(data, now=request[0] not in UNANSWERED)
-            if request[0] in UNANSWERED:
-                return None
-            body = self._connection.receive()
-        except EOFError:
-            self._fail(None)
-        except TooSlow:
-            self._fail(Ended(self._too_slow))
-        except TooIdle:
-            self._fail(Stalled("Your code waited without computing, in a sleep or a deadlock."))
+            return send(request if isinstance(request, bytes) else self._codec.encode(request))
         except Exception as error:
-            self._fail(error)
-        try:
-            return self._codec.decode(body)
-        except Exception:
-            return None
+            self._lose(error)
+
+    def _lose(self, error: Exception) -> NoReturn:
+        match error:
+            case EOFError():
+                self._fail(None)
+            case TooSlow():
+                self._fail(Ended(self._too_slow))
+            case TooIdle():
+                self._fail(Stalled("Your code waited without computing, in a sleep or a deadlock."))
+        self._fail(error)
 
     def _call_back(self, number: int, args: list[Any], kwargs: dict[str, Any]) -> list[Any]:
         try:
@@ -252,11 +278,7 @@ class Worker:
             self._connection.close()
 
 
-def _is_array(value: object) -> bool:
-    return isinstance(value, np.ndarray)
-
-
-class Remote:
+class Remote(Elsewhere):
     """An object in a worker. It can be called, and so can its public methods.
 
     Whatever a method named `update` returns is dropped.
@@ -266,13 +288,22 @@ class Remote:
         self._worker, self._number = worker, int(number)
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
-        return self._worker.call(self._number, None, *args, **kwargs)
+        return self._worker.call(self._number, None, args, kwargs)
+
+    def _run_beside(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        return self._worker.run_beside(self._number, function, arguments)
+
+    def _for_simulation(self, **keywords: Any) -> Any:
+        solver = self(**keywords)
+        if "n_features" in keywords or not isinstance(solver, Remote):
+            return solver
+        return self._worker.in_turns(solver._number, keywords["n_runs"])
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         if name.startswith("_"):
             raise AttributeError(name)
         # The closure holds `self`, so that the object outlives a method that a check keeps.
-        return lambda *args, **kwargs: self._worker.call(self._number, name, *args, **kwargs)
+        return lambda *args, **kwargs: self._worker.call(self._number, name, args, kwargs)
 
     def __del__(self) -> None:
         if "_number" in vars(self):

@@ -2,13 +2,14 @@
 
 import builtins
 import os
+import pkgutil
 import sys
 from collections.abc import Callable
 from functools import partial
-from io import BufferedReader
+from io import BufferedReader, FileIO
 from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -19,15 +20,18 @@ from bandit_utils.notebook.shell import Shell, seed_global_generators
 from bandit_utils.notebook.side_files import Files, write_files
 from grading.worker import limits
 from grading.worker.operations import VARIABLES, Operations
-from grading.worker.wire import HEADER, UNANSWERED, Codec, Handle
+from grading.worker.wire import HEADER, SELECT, UNANSWERED, UPDATE, Codec, Handle, flat, usual_reply
 
+_BUFFER_BYTES = 2**16
 _OWN_FOLDER = str(Path(__file__).parent)
 _MOST_TEXT = limits.REPLY_BYTES // 8
 
 
 class WorkerServer:
-    def __init__(self, reader: BufferedReader, writer: BinaryIO, shell: Shell) -> None:
-        self._reader, self._writer, self._shell = reader, writer, shell
+    def __init__(self, channel: int, shell: Shell) -> None:
+        self._channel, self._shell = channel, shell
+        self._reader = BufferedReader(FileIO(channel), _BUFFER_BYTES)
+        self._header = b""  # That of a request which has not been dealt with yet.
         self._numbers = count()
         self._lent: dict[int, Any] = {VARIABLES: shell.variables}
         self._operations = Operations(self._lent.__getitem__, self._lend, self._call_back)
@@ -48,6 +52,8 @@ class WorkerServer:
             "seed": seed_global_generators,
             "call": self._do,
             "tell": self._do,
+            "turns": self._take_turns,
+            "beside": self._run_beside,
             "drop": self._drop,
             "operate": self._operations.perform,
             "sync": lambda: None,
@@ -81,22 +87,49 @@ class WorkerServer:
         for unused in numbers:
             self._lent.pop(unused, None)
 
+    @np.errstate(all="ignore")  # As in every check, whatever the notebook has set.
     def _do(
         self, number: int, method: str | None, is_own_work: bool, kwargs: Any, *args: Any
     ) -> Any:
         target, kwargs = self._lent[number], kwargs or {}
         OWN_WORK.set(is_own_work)
-        with np.errstate(all="ignore"):  # As in every check, whatever the notebook has set.
-            result = (target if method is None else getattr(target, method))(*args, **kwargs)
+        result = (target if method is None else getattr(target, method))(*args, **kwargs)
         if method == "update":
             return None
         # An object is wanted for its methods, even if it is a dict.
         return self._lend(result) if method is None and isinstance(target, type) else result
 
+    @np.errstate(all="ignore")
+    def _take_turns(self, number: int, n_runs: int) -> None:
+        """Call a solver's `select` and `update` in turn, until another request comes."""
+        solver, reader = self._lent[number], self._reader
+        read_into: Callable[[Any], int] = reader.readinto
+        opening, usual = usual_reply(n_runs), (np.dtype(np.int64), (n_runs,))
+        while (header := reader.read(HEADER.size)) == SELECT:
+            try:
+                arms = solver.select()
+            except BaseException:
+                self._header = header  # It is still to be answered, with the error.
+                raise
+            is_usual = type(arms) is np.ndarray and (arms.dtype, arms.shape) == usual
+            self._send(opening + arms.tobytes() if is_usual else self._returning(arms))
+            if (header := reader.read(HEADER.size)) != UPDATE:
+                break
+            actions, rewards = np.empty(n_runs, np.int64), np.empty(n_runs)
+            read_into(actions)
+            read_into(rewards)
+            solver.update(actions, rewards)
+        self._header = header
+
+    @np.errstate(all="ignore")
+    def _run_beside(self, name: str, number: int, is_own_work: bool, *args: Any) -> Any:
+        OWN_WORK.set(is_own_work)
+        return pkgutil.resolve_name(name)(self._lent[number], *args)
+
     def _returning(self, result: Any) -> bytes:
         """What is circular or too large to send stays here, like any other object."""
         try:
-            reply = self._codec.encode(["return", result])
+            reply = flat(("return",), [result]) or self._codec.encode(["return", result])
             if len(reply) <= limits.REPLY_BYTES:
                 return reply
         except Exception:
@@ -126,15 +159,17 @@ class WorkerServer:
         raise error
 
     def _receive(self) -> Any:
-        header = self._reader.read(HEADER.size)
+        header, self._header = self._header or self._reader.read(HEADER.size), b""
         if not header:
             os._exit(0)
+        if header == SELECT:  # The solver has failed, and the judge is waiting to hear that.
+            return ["sync"]
         self._reader.readinto(body := bytearray(*HEADER.unpack(header)))
         return self._codec.decode(body)
 
     def _send(self, data: bytes) -> None:
-        self._writer.write(data)
-        self._writer.flush()
+        while data:
+            data = data[os.write(self._channel, data) :]
 
 
 def _receive_files(files: Files) -> None:

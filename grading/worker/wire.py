@@ -3,7 +3,8 @@
 A value that msgpack has no type for travels as a list that starts with a tag.
 
 A simulation sends thousands of messages that differ only in the numbers of their arrays. Such a
-message is flat: an outline, which each side works out only once, and then the arrays' bytes.
+message is flat: an outline, which each side works out only once, and then the arrays' bytes. Large
+arrays that are mostly 0 travel as the places and the values of their other entries.
 """
 
 import hashlib
@@ -11,22 +12,28 @@ import math
 import struct
 from array import array
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgpack
 import numpy as np
 
+from grading.worker import limits
+
+Shape = tuple[int, ...]
 HEADER = struct.Struct("<I")  # The length of the message that follows.
-UNANSWERED = ("tell", "drop")  # The judge does not wait after these requests.
+SELECT, UPDATE = b"sel\xff", b"upd\xff"  # See `turns`. No header is this large.
+UNANSWERED = ("tell", "drop", "turns")  # The judge does not wait after these requests.
 _NUMPY = (np.ndarray, np.generic)
 _FLAT = 0xC1  # The one byte that begins nothing in msgpack.
 _FLAT_TYPES = np.dtype(np.int64), np.dtype(np.float64)
-_FLAT_SCALARS = frozenset([str, int, bool, type(None)])
+_FORM = attrgetter("__class__", "dtype", "shape")
 _WORD = 8
+_SPARSE, _LARGE = "sparse", 20_000
 
 
 def _array(dtype: str, shape: list[int], data: bytes | list[Any]) -> np.ndarray:
@@ -75,14 +82,14 @@ class Codec:
         )
 
     def encode(self, message: list[Any]) -> bytes:
-        if flat := _encode_flat(message):
-            return flat
         body = self._packer.pack(message)
         return HEADER.pack(len(body)) + body
 
     def decode(self, body: bytearray) -> Any:
         if body[0] == _FLAT:
-            return _decode_flat(body)
+            outline, places = _layout(bytes(body[: body[1] * _WORD]))
+            arrays = [np.ndarray(shape, kind, body, at) for shape, kind, at in places]
+            return _expanded(outline, arrays) if outline[0] == _SPARSE else [*outline, *arrays]
         return msgpack.unpackb(
             body,
             strict_map_key=False,
@@ -134,45 +141,66 @@ def _build(items: list[Any]) -> Any:
     return items[0].build(*items[1:]) if items and type(items[0]) is _Tag else items
 
 
-def _encode_flat(message: list[Any]) -> bytes | None:
-    outline, arrays = [], []
-    for item in message:
-        if type(item) is np.ndarray and item.dtype in _FLAT_TYPES:
-            outline.append((item.dtype.kind == "f", item.shape))
-            arrays.append(item.tobytes())
-        elif type(item) in _FLAT_SCALARS:
-            outline.append(item)
-        else:
-            return None
-    opening = arrays and _opening(*outline)
-    return b"".join([opening, *arrays]) if opening else None
+def usual_reply(n_runs: int) -> bytes:
+    """What stands before the arms in the reply to `SELECT`, if they are a plain array of ints."""
+    return _opening(("return",), (np.ndarray, _FLAT_TYPES[0], (n_runs,))) or b""
 
 
-@lru_cache(maxsize=256, typed=True)
-def _opening(*outline: Any) -> bytes | None:
-    """The header, the marker, the number of words before the arrays, and the outline."""
+def flat(outline: tuple[Any, ...], arrays: Sequence[Any]) -> bytes | None:
+    """The message `[*outline, *arrays]`, or None unless all are plain arrays of ints or floats."""
     try:
-        text = msgpack.packb(outline)
-        words = math.ceil((2 + len(text)) / _WORD)
-        opening = bytes([_FLAT, words]) + text
-    except (ValueError, OverflowError):  # Too long a text, or too large a number.
+        start = _opening(outline, *map(_FORM, arrays))
+    except Exception:  # Any object may be among them.
         return None
-    size = words + sum(math.prod(item[1]) for item in outline if type(item) is tuple)
-    return HEADER.pack(size * _WORD) + opening.ljust(words * _WORD, b"\0")
+    if start and arrays and arrays[0].size >= _LARGE and outline[0] != _SPARSE:
+        return _sparse(outline, arrays) or _joined(start, arrays)
+    return start and _joined(start, arrays)
 
 
-def _decode_flat(body: bytearray) -> list[Any]:
-    start = body[1] * _WORD
-    message = list(_outline(bytes(body[2:start])))
-    for place, item in enumerate(message):
-        if type(item) is tuple:
-            message[place] = array = np.ndarray(item[1], _FLAT_TYPES[item[0]], body, start)
-            start += array.nbytes
+def _joined(start: bytes, arrays: Sequence[np.ndarray]) -> bytes:
+    return b"".join([start, *map(np.ndarray.tobytes, arrays)])
+
+
+def _sparse(outline: tuple[Any, ...], arrays: Sequence[np.ndarray]) -> bytes | None:
+    """The same message without the zeros, if these are most of it, as in a game of roulette."""
+    places = [np.flatnonzero(x.view(np.int64) != 0) for x in arrays]
+    size = sum(x.size for x in arrays)
+    if size < 4 * sum(map(len, places)) or size * _WORD > limits.REPLY_BYTES:
+        return None
+    shapes = tuple(x.shape for x in arrays)
+    return flat((_SPARSE, outline, shapes), [*places, *map(np.take, arrays, places)])
+
+
+def _expanded(outline: tuple[Any, ...], arrays: Sequence[np.ndarray]) -> list[Any]:
+    _, start, shapes = outline
+    if sum(abs(math.prod(shape)) for shape in shapes) * _WORD > limits.REPLY_BYTES:
+        raise ValueError("the message is too large")
+    message = list(start)
+    for shape, places, values in zip(shapes, arrays, arrays[len(shapes) :], strict=False):
+        message.append(whole := np.zeros(shape, values.dtype))
+        whole.put(places, values)
     return message
 
 
 @lru_cache(maxsize=256)
-def _outline(text: bytes) -> tuple[Any, ...]:
+def _opening(outline: tuple[Any, ...], *forms: tuple[type, np.dtype, Shape]) -> bytes | None:
+    """The header, the marker, the number of words before the arrays, and what they are."""
+    if any(kind is not np.ndarray or dtype not in _FLAT_TYPES for kind, dtype, _ in forms):
+        return None
+    text = msgpack.packb([outline, [(dtype.kind == "f", shape) for _, dtype, shape in forms]])
+    words = math.ceil((2 + len(text)) / _WORD)
+    size = words + sum(math.prod(shape) for *_, shape in forms)
+    return HEADER.pack(size * _WORD) + (bytes([_FLAT, words]) + text).ljust(words * _WORD, b"\0")
+
+
+@lru_cache(maxsize=256)
+def _layout(opening: bytes) -> tuple[tuple[Any, ...], list[tuple[Shape, np.dtype, int]]]:
+    """The outline of a flat message, and the shape, the type and the start of each array."""
     unpacker = msgpack.Unpacker(use_list=False)
-    unpacker.feed(text)
-    return unpacker.unpack()
+    unpacker.feed(opening[2:])
+    outline, forms = unpacker.unpack()
+    places, start = [], len(opening)
+    for is_float, shape in forms:
+        places.append((shape, _FLAT_TYPES[is_float], start))
+        start += _WORD * math.prod(shape)
+    return outline, places

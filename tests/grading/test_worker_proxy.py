@@ -3,17 +3,23 @@
 import os
 import signal
 import time
+from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 import psutil
 import pytest
 
+from bandit_utils import BernoulliBandit
+from bandit_utils.checks.situations import Situation
+from bandit_utils.checks.trials import Trial
 from bandit_utils.errors import AnswerError, CheckFailed, Unfinished
 from bandit_utils.guards.own_work import own_work_only
 from bandit_utils.notebook.kernel import Ended, Stalled
 from grading.worker import limits
 from grading.worker.proxy import Remote
+from grading.worker.wire import HEADER, Codec, flat
 from tests.grading.workers import answer
 from tests.mistakes import fails_with
 
@@ -221,3 +227,79 @@ def test_only_idle_time_counts_for_the_watchdog(monkeypatch):
         pid = f("judge", lambda: time.sleep(0.2))
         f("naps")
     assert not psutil.pid_exists(pid)
+
+
+SOLVER = """
+    import numpy as np
+    from bandit_utils import Solver, random_argmax
+    class f(Solver):
+        def select(self):
+            arms = random_argmax(self.estimates + self.rng.random(self.counts.shape), self.rng)
+            return {select}
+        def update(self, actions, rewards):
+            assert (actions.dtype, rewards.dtype) == (int, float)
+            super().update(actions, rewards)
+            {update}
+"""
+
+
+def outcome(source, play):
+    try:
+        with answer(source) as f:
+            return play(f).tolist()
+    except AnswerError as error:
+        return error.summary, error.mistake
+
+
+@pytest.mark.parametrize(
+    ("select", "update", "fails"),
+    [
+        ("arms", "pass", False),
+        ("arms", "actions[:], rewards[:] = 0, 0", False),
+        ("list(arms) if self.t % 2 else arms.astype(np.uint8)", "pass", False),
+        ("arms + 9 * (self.t == 5)", "pass", True),
+        ("arms[: 7 - self.t // 5]", "pass", True),
+        ("arms / 1", "pass", True),
+        ("arms if self.t < 5 else 1 / 0", "pass", True),
+        ("arms", "assert self.t < 5", True),
+        ("arms", "assert self.t < 20", True),
+        ("arms if self.t < 5 else exit()", "pass", True),
+    ],
+)
+def test_the_shortcuts_give_what_call_after_call_gives(select, update, fails):
+    source = SOLVER.format(select=select, update=update)
+    trial = Trial(BernoulliBandit([0.2, 0.5, 0.6]), 20, 7, {}, seed=1)
+    history, limits = np.arange(140).reshape(20, 7), np.zeros((1, 2, 7, 3))
+    situation = Situation({}, history % 3, history % 2 / 1, 1, limits, limits)
+
+    def tally(f):
+        return situation.tally(f, np.random.default_rng(0), ask=True)
+
+    for play in (trial.scores, tally):
+        # A partial is no answer from elsewhere, so it takes no shortcut.
+        plain = outcome(source, lambda f, play=play: play(partial(f)))
+        assert outcome(source, play) == plain
+        assert isinstance(plain, tuple) == fails
+
+
+def test_a_worker_goes_on_after_a_simulation_that_the_judge_has_broken_off():
+    trial = Trial(BernoulliBandit([0.2, 0.5]), 20, 7, {}, seed=1)
+    with answer(SOLVER.format(select="arms + (self.n_arms == 2) * 9", update="pass")) as f:
+        with fails_with("no_such_arm"):
+            trial.scores(f)
+        assert replace(trial, bandit=BernoulliBandit([1, 1, 1])).scores(f).tolist() == [0] * 7
+
+
+def test_a_large_array_that_is_mostly_zero_arrives_whole():
+    sparse = np.zeros((300, 200), order="F")
+    sparse[3, 5], sparse[299, 0], sparse[7, 7] = np.nan, -0.0, 2.5
+    with answer("import numpy as np\ndef f(x, y): return np.array([x, y])") as f:
+        for x in (sparse, sparse.T, sparse[::2], (sparse > 0).astype(int)):
+            same(f(x, x)[1], x)
+            assert np.signbit(f(x, x)).sum() == 2 * np.signbit(x).sum()
+
+
+def test_a_short_message_cannot_stand_for_a_huge_array():
+    forged = flat(("sparse", ("return",), ((10**5, 10**5),)), [np.arange(1), np.ones(1)])
+    with pytest.raises(ValueError, match="too large"):
+        Codec(None, None).decode(bytearray(forged[HEADER.size :]))

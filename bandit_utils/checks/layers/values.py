@@ -91,9 +91,11 @@ class Values:
         if isinstance(expected, tuple):
             parts = result if isinstance(result, tuple | list) or _shape(result) else ()
             return len(parts) == len(expected) and all(map(self.same, parts, expected))
-        if _shape(result) is None or _shape(result) != _shape(expected):
+        yours, right = as_numeric(result), as_numeric(expected)
+        if yours is None or right is None or yours.shape != right.shape:
             return False
-        return np.allclose(result, expected, *self.tolerance, equal_nan=True)
+        is_exact = yours.tolist() == right.tolist()  # Often so, and much quicker to see.
+        return is_exact or np.allclose(result, expected, *self.tolerance, equal_nan=True)
 
     def smallest(self, wrong: Sequence[int]) -> int:
         """The call to show: the first of these that is small, or else the smallest."""
@@ -203,7 +205,7 @@ def is_telling(results: dict[int, Any], wrong: Sequence[int]) -> bool:
 
 
 def _overwritten(given: Any, left: Any) -> bool:
-    return isinstance(given, np.ndarray) and not np.array_equal(given, left, equal_nan=True)
+    return isinstance(given, np.ndarray) and given.tobytes() != left.tobytes()
 
 
 def _shape(value: Any) -> tuple[int, ...] | None:

@@ -22,6 +22,8 @@ class _FarCall(Values):
     """
 
     def same(self, result: Any, expected: Any) -> bool:
+        if super().same(result, expected):
+            return True
         yours = None if isinstance(expected, tuple) else as_numeric(result)
         if yours is not None and yours.shape == np.shape(expected):
             given = (x for x in map(as_numeric, self.calls[0].values()) if x is not None)
