@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -62,9 +63,11 @@ class Heat:
     record: Path = RECORD
 
     def play(self, entrant: Entrant, solver: SolverFactory) -> Result:
-        batched = partial(Batched, partial(solver, **dict(entrant.parameters)), self.batch)
+        solver = partial(solver, **dict(entrant.parameters))
+        if self.batch > 1:
+            solver = partial(Batched, solver, self.batch)
         result = simulate(
-            batched, self.bandit, self.horizon, self.n_runs, entrant.seed, progress=False
+            solver, self.bandit, self.horizon, self.n_runs, entrant.seed, progress=False
         )
         kept = result.steps % self.spacing == 0
         curves = "steps", "regret", "reward", "best_pulls"
@@ -108,6 +111,7 @@ LONG_ENTRANTS = (*ENTRANTS[:3], TUNED_UCB1, *BAYESIANS)
 LONG = Heat(horizon=10_000, spacing=100)
 CROWDED = Heat(2000, 2000, n_runs=2000, bandit=BernoulliBandit([0.9, 0.8]))
 DELAYED = tuple(Heat(1000, 1000, batch) for batch in (1, 10, 30, 100))
+_LATEST: list[Any] = []  # The class and the results of the latest call of `race`.
 
 
 def race(thompson: SolverFactory, *, quiet: bool = False) -> dict[str, Result]:
@@ -118,7 +122,14 @@ def race(thompson: SolverFactory, *, quiet: bool = False) -> dict[str, Result]:
     """
     entered = (enter(e, (LONG,), _at_hand(e, thompson), quiet) for e in LONG_ENTRANTS)
     with importing_once(len(LONG_ENTRANTS)):
-        return {label: results[0] for label, results in entered}
+        results = {label: results[0] for label, results in entered}
+    _LATEST[:] = thompson, results
+    return dict(results)
+
+
+def latest_race(thompson: SolverFactory) -> dict[str, Result]:
+    """What `race(thompson)` returned the last time. If there was no such race, it is run now."""
+    return dict(_LATEST[1]) if _LATEST and _LATEST[0] is thompson else race(thompson, quiet=True)
 
 
 def crowded_race(thompson: SolverFactory) -> dict[str, Result]:

@@ -20,6 +20,7 @@ from bandit_utils.race import (
     TUNED_UCB1,
     UCB1,
     delayed_race,
+    latest_race,
     race,
 )
 from bandit_utils.solvers.bayesian import ThompsonSamplingStub
@@ -65,6 +66,19 @@ def test_an_untouched_course_gets_the_record_and_is_told_so(course, capsys):
     assert standings(results).error is None
     race(Unsolved, quiet=True)
     assert capsys.readouterr().out == ""
+
+
+def test_the_latest_race_is_run_again_only_for_another_class(course):
+    class Redefined(Unsolved):
+        pass
+
+    def last(results):
+        return [*results.values()][-1]
+
+    race(Unsolved)
+    second = race(Unsolved)
+    assert last(latest_race(Unsolved)) is last(second)
+    assert last(latest_race(Redefined)) is not last(second)
 
 
 @pytest.mark.parametrize(
