@@ -54,7 +54,9 @@ def grade_class(
     read_rules(course)
     read_adjustments(workspace.adjustments, known)
     if confined:
-        import_module("grading.oracles")  # The next line would only wait for the workers' imports.
+        # Making the hidden tests needs these, and the next step waits for the workers anyway.
+        for name in ("grading.oracles", "bandit_utils.plots"):
+            import_module(name)
         require_confinement(source, out, *secrets_in(course))
     with workspace.locked():
         if confined:

@@ -24,7 +24,8 @@ def _encode(value: Any) -> Any:
         fields = {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
         return {"$class": kind, **_encode(fields)}
     if isinstance(value, np.ndarray):
-        items = [_encode(item) for item in value.ravel().tolist()]
+        items = value.ravel().tolist()
+        items = _encode(items) if value.dtype == object else items
         return {"$array": value.dtype.name, "shape": value.shape, "items": items}
     if isinstance(value, np.generic):
         return _encode(value.item())

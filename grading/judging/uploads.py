@@ -10,6 +10,7 @@ from grading.grades.work import findings
 from grading.intake.hand_in import HandIn
 from grading.judging.jobs import Task, judged
 from grading.judging.judge import Judge
+from grading.progress import Progress
 from grading.records.answer_sheet import Answer, AnswerSheet
 from grading.records.facts import Judged
 from grading.records.store import as_stored
@@ -31,6 +32,8 @@ def judge_uploads(folder: TermFolder, jobs: int, confined: bool, again: bool) ->
             if is_wanted and folder.workspace.upload(upload.content).exists():
                 earlier[upload.content, work.lesson] = work.judged[upload.content]
     judges = {x: Judge(folder.lessons[x], folder.workspace, confined) for _, x in earlier}
+    for judge in Progress(judges.values(), "Making the tests", unit="lesson"):
+        _keys(judge)  # It makes a lesson's hidden tests, the first time.
     tasks = []
     for (content, lesson), own in earlier.items():
         keys, old = _keys(judges[lesson]), {} if again else findings(own)[0]
