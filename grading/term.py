@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from grading.course import Lesson, lessons_by_name
+from grading.course.public import refuse_public
 from grading.course.rules import Rules, read_rules
 from grading.errors import Refusal
 from grading.grades.term import Term
@@ -60,5 +61,6 @@ def term_in(workspace: Workspace) -> Iterator[TermFolder]:
                 "Repeat this command in the course's checkout."
             )
         workspace.remember_course(Path.cwd())
+    refuse_public(workspace.out, workspace.course)
     with workspace.locked():
         yield TermFolder(workspace, workspace.course)

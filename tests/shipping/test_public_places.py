@@ -54,3 +54,12 @@ def test_a_place_beside_those_is_allowed(place, tmp_path):
 def test_an_edition_is_not_written_around_an_exam_or_an_output_folder(place, capsys):
     assert main(["release", place, "--course", str(ROOT)]) == 2
     assert "term is only for the staff" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["mark --packs 1", "similar", "oral --lesson 4", "accept"])
+def test_an_output_folder_that_already_lies_in_an_edition_is_refused(command, tmp_path, capsys):
+    (out := tmp_path / "edition/graded").mkdir()
+    (out / "course-path").write_text(str(ROOT))
+    assert main([*command.split(), "--out", str(out)]) == 2
+    assert "Students get the files in" in capsys.readouterr().err
+    assert [path.name for path in out.iterdir()] == ["course-path"]
