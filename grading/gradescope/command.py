@@ -15,7 +15,7 @@ from grading.workspace import Workspace
 
 SETTINGS = "autograder.json"
 _SCRIPTS = ("setup.sh", "run_autograder")
-_LESSON_TESTS = "solutions/*/test_*.py"
+_LESSON_TESTS = "solutions/*/test_lesson.py"
 _FROM_CHECKOUT = (
     "pyproject.toml",
     "LICENSE",
