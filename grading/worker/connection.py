@@ -87,9 +87,9 @@ class Connection:
     def exchange(self, data: bytes) -> bytearray:
         """Send a message and return the reply. It is empty if that is too long, or not alone."""
         self._send(data)
-        self._limit_cpu()
         inbox, received, end = self._inbox, 0, HEADER.size
         while received < end <= limits.REPLY_BYTES:
+            self._limit_cpu()
             try:
                 received += self._socket.recv_into(inbox[received:]) or self._await_death()
             except BlockingIOError:
