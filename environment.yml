@@ -24,7 +24,6 @@ dependencies:
   - pip:
       - gymnasium>=1.3,<2
       # BEGIN STAFF ONLY
-      - alembic>=1.20,<2
       - axe-playwright-python>=0.1.8,<0.2
       - babel>=2.17,<3
       - build>=1.6,<2
@@ -50,6 +49,5 @@ dependencies:
       - quickjs-ng>=0.18,<0.19
       - sphinx>=9,<10
       - sphinx-mathjax-offline>=0.0.2,<0.0.3
-      - sqlalchemy>=2.1,<3
       - tornado>=6.5,<7
       # END STAFF ONLY
