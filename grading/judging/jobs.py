@@ -1,5 +1,6 @@
 """Judges many submissions side by side. Each job is a process with a judge and a fork server."""
 
+import gc
 import json
 import multiprocessing
 import os
@@ -71,6 +72,8 @@ def _finished(tasks: Sequence[Task[T]], jobs: int) -> Generator[tuple[Task[T], T
 
 
 def _do(task: Task[T]) -> T:
+    # The last task's workers hold megabytes, in too few objects to start a collection.
+    gc.collect(generation=1)
     notebook = json.loads(task.judge.workspace.upload(task.content).read_bytes())
     return task.act(task.judge, HandIn.of(notebook))
 

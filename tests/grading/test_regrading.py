@@ -1,5 +1,6 @@
 """Runs after the first: resubmissions, changed tests, interruptions and nbgrader's own command."""
 
+import gc
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from nbgrader.apps import NbGraderAPI
 from traitlets.config.loader import PyFileConfigLoader
 
 from grading.cli import main
+from grading.worker.proxy import Worker
 from grading.workspace import Workspace
 from tests.grading.terms import killed_after
 from tests.grading.tiny_course import LESSON, cell, check_cell, remove
@@ -228,3 +230,15 @@ def test_the_formgraders_button_in_the_output_folder_takes_the_same_path(marked)
     marked.grade()
     assert state(marked) == ("graded", "3", "1.5")
     assert [row["state"] for row in marked.table("uploads.csv")] == ["replaced", "counts"]
+
+
+def test_the_workers_of_graded_notebooks_do_not_pile_up_in_memory(room):
+    for student in range(5):
+        room.hand_in(f"s{student}", room.solved(why=f"Because of {student}."))
+    gc.collect()
+    gc.disable()  # The command looks for garbage only rarely.
+    try:
+        assert room.grade().graded == 5
+        assert sum(type(x) is Worker for x in gc.get_objects()) <= 2  # Those of the last notebook.
+    finally:
+        gc.enable()
