@@ -41,6 +41,7 @@ class GameSituation(Situation):
     """
 
     STEP, ARM, PLAYER = "game", "action", "policy"
+    ALWAYS_ASKS = True
 
     def tally(self, answer: Any, rng: np.random.Generator, ask: bool = False) -> Ints:
         first, second = (self._probabilities(answer, rng) for _ in range(2))

@@ -31,6 +31,7 @@ class Situation:
     """
 
     STEP, ARM, PLAYER = "pull", "arm", "solver"
+    ALWAYS_ASKS = False  # Whether `tally` works as with `ask`, even without it.
 
     parameters: dict[str, Any]
     actions: Ints

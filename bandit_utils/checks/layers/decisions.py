@@ -39,7 +39,7 @@ class Decisions:
         tallies = [situation.tally(answer, rng) for situation in self.situations]
         passed = self._accepts(tallies)
         # For a rule without chance in it, being asked along the way must make no difference.
-        if all(situation.copies == 1 for situation in self.situations):
+        if all(x.copies == 1 and not x.ALWAYS_ASKS for x in self.situations):
             asked = [situation.tally(answer, rng, ask=True) for situation in self.situations]
             if passed != self._accepts(asked):
                 i, history, form = self._example(failed := asked if passed else tallies)
