@@ -13,6 +13,7 @@ from multiprocessing.reduction import send_handle
 from pathlib import Path
 
 import grading
+from grading.worker import limits
 
 _SHARED: dict[bool, "ForkServer"] = {}
 if sys.platform != "win32":
@@ -104,6 +105,8 @@ def _clean_environment() -> dict[str, str]:
         "TMPDIR": tempfile.gettempdir(),
         "MPLBACKEND": "agg",
         "MALLOC_ARENA_MAX": "1",  # Each thread's own arena would count against the memory cap.
+        # Keep freed memory for the next array. To get it from the system again is slow.
+        **dict.fromkeys(["MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"], str(32 * limits.MB)),
         **dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
         **{name: os.environ[name] for name in ["LD_LIBRARY_PATH"] if name in os.environ},
     }

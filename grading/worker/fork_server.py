@@ -4,6 +4,7 @@ The judge hands it a socket for each worker, which it passes on unread. It outli
 just long enough to end the worker and remove the scratch folder.
 """
 
+import gc
 import os
 import resource
 import signal
@@ -27,9 +28,11 @@ _PATROL_SECONDS = 0.05
 
 
 def main(control: Connection, confined: bool) -> None:
+    gc.disable()  # Imports leave hardly any garbage.
     shell = Shell()
     import_module("bandit_utils.checks.game_situations")  # The judge has parts of checks run here.
     import_what_lessons_do()
+    gc.enable()
     confinement = Confinement() if confined else None
     with suppress(EOFError, ConnectionError):
         while True:
