@@ -69,7 +69,7 @@ def adapt(notebook: NotebookNode, folder: Path) -> None:
     stated = {key: x for key, x in facts.items() if x}
     notebook.metadata[METADATA_KEY] = about(notebook, folder) | stated
     if due and cells[0].kind == "markdown":
-        notebook.cells[0].source += f"\n\n**Due:** {facts['due']}."
+        notebook.cells[0].source += f"\n\n**Due:** {facts['due']}. {rules.late.in_words()}".rstrip()
     if code := [index for index, cell in enumerate(cells) if cell.kind == "code"]:
         notebook.cells.insert(code[0], from_dict(install_cell(lesson)))
 

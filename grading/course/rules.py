@@ -14,6 +14,14 @@ from bandit_utils.notebook.catalog import lesson_notebooks
 from grading.errors import Refusal
 
 END_OF_DAY = time(23, 59, 59)
+_SYNTAX = (
+    'Write text in straight quotes ("main"), a number with a point (0.1), and a time as '
+    "2027-04-27T23:59:00. Each key and each [heading] may appear only once."
+)
+_TOP_KEYS = (
+    *("title", "staff", "hub", "graded", "drop_lowest", "project_weight", "show_mark_schemes"),
+    *("late", "lessons"),
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,13 @@ class LateRule:
 
     def share(self, days: int) -> float:
         return min(self.most, days * self.per_day)
+
+    def in_words(self) -> str:
+        """For students. It is empty if late work loses nothing."""
+        if not self.share(1):
+            return ""
+        limit = f", up to {100 * self.most:g}% in total" if self.most < 1 else ""
+        return f"Each started day of delay costs {100 * self.per_day:g}% of the maximum{limit}."
 
 
 @dataclass(frozen=True)
@@ -59,24 +74,13 @@ def read_rules(course: Path) -> Rules:
     try:
         return _rules(tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}, lessons)
     except tomllib.TOMLDecodeError as error:
-        raise Refusal(f"{path}: {error}. A time is written 2027-04-27T23:59:00.") from None
+        raise Refusal(f"{path}: {error}. {_SYNTAX}") from None
     except (ValueError, Refusal) as error:
         raise Refusal(f"{path}: {error}") from None
 
 
 def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
-    keys = (
-        "title",
-        "staff",
-        "hub",
-        "drop_lowest",
-        "project_weight",
-        "late",
-        "lessons",
-        "show_mark_schemes",
-        "graded",
-    )
-    top = _table(document, "", keys)
+    top = _table(document, "", _TOP_KEYS)
     late = _table(top.get("late", {}), "late.", ("per_day", "most", "grace_minutes"))
     own = {
         name: _table(table, f"lessons.{name}.", ("due", "weight", "points", "optional", "graded"))
@@ -114,12 +118,15 @@ def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]
     if not isinstance(value, dict):
         raise Refusal(f"{prefix[:-1]} must be a table, under a heading [{prefix[:-1]}].")
     for key in value.keys() - set(known):
-        raise Refusal(unknown_key(prefix + key, key, known))
+        if key in _TOP_KEYS:
+            raise Refusal(f"{key} stands below [{prefix[:-1]}]. Move it above the first heading.")
+        raise Refusal(unknown_key(f"key `{prefix}{key}`", key, known))
     return value
 
 
 def unknown_key(what: str, key: str, known: Collection[str]) -> str:
-    choices = difflib.get_close_matches(key, known, 1) or known
+    numbered = [name for name in known if name.startswith(f"{key:0>2}_")]
+    choices = numbered or difflib.get_close_matches(key, known, 1) or known
     return f"there is no {what}. Did you mean {' or '.join(choices)}?"
 
 

@@ -170,7 +170,10 @@ def test_a_day_ends_at_midnight():
         ("[late]\nper_day = 10", "from 0 to 1"),
         (f"[lessons.{ONE}]\ndue = 'Monday'", "without quotes"),
         ("[lessons.01_tinny]", ONE),
+        ("[lessons.1]", f"no key `lessons.1`. Did you mean {ONE}[?]"),
+        ("[late]\ndrop_lowest = 1", "Move it above the first heading"),
         ("title = ", "course.toml"),
+        ("graded = main", "line 1.*straight quotes"),
         ("staff = [1]", "staff must be text"),
         (f"[lessons.{ONE}]\npoints = 4", "must name each exercise"),
         (f"[lessons.{ONE}]\npoints = {{ halve = -1 }}", "points.halve must be a number"),
@@ -183,6 +186,24 @@ def test_a_slip_in_the_rules_is_refused(room, text, cause):
     (room.course / "course.toml").write_text(text)
     with pytest.raises(Refusal, match=cause):
         assert Lesson(room.master.parent).points
+
+
+@pytest.mark.parametrize(
+    ("late", "words"),
+    [
+        ("grace_minutes = 5", ""),
+        ("per_day = 0.07", " Each started day of delay costs 7% of the maximum."),
+        (
+            "per_day = 0.1\nmost = 0.5",
+            " Each started day of delay costs 10% of the maximum, up to 50% in total.",
+        ),
+    ],
+)
+def test_students_see_the_late_rule_beside_the_due_date(room, late, words):
+    rules = f"[late]\n{late}\n[lessons.{ONE}]\ndue = 2027-04-20T12:00:00Z"
+    (room.course / "course.toml").write_text(rules)
+    title = Lesson(room.master.parent).cells[0].source
+    assert title.endswith(f"**Due:** Tue 20 April 2027, 12:00 (UTC+00:00).{words}")
 
 
 def test_the_courses_own_file_sets_no_rule_and_its_examples_are_valid(tmp_path):
