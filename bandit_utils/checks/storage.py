@@ -10,8 +10,8 @@ import numpy as np
 from bandit_utils.checks.oracle import Oracle
 
 
-def dumps(oracle: Oracle) -> str:
-    return json.dumps(_encode(oracle), separators=(",", ":")) + "\n"
+def dumps(data: Oracle | dict[str, Any]) -> str:
+    return json.dumps(_encode(data), separators=(",", ":")) + "\n"
 
 
 def loads(text: str | bytes) -> Oracle:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from bandit_utils.checks import storage
 from bandit_utils.checks.layers.values import Values
 from bandit_utils.guards.arrays import as_numeric
 from grading.errors import Refusal
@@ -33,6 +34,7 @@ def derive_values(
     usual = set().union(*(_troubles(right, call) for call in examples))
     variations = (varied(rng, examples[i % len(examples)]) for i in range(_CANDIDATES))
     calls = [*examples, *(x for x in variations if not legal or np.all(legal(**x)))]
+    texts = [storage.dumps(call) for call in calls]
     expected = [result_or_crash(right, call) for call in calls]
     named = [function for _, function in mistakes]
 
@@ -49,7 +51,8 @@ def derive_values(
     def exposes(i: int, wrong: Callable[..., Any]) -> bool:
         return not same(result_or_crash(wrong, calls[i]), expected[i])
 
-    others = range(len(examples), len(calls))
+    # A small example has few variations, and a repeated call would test nothing new.
+    others = [i for i in range(len(examples), len(calls)) if texts.index(texts[i]) == i]
     kept = [*range(len(examples))]
     kept += islice(filter(is_usable, others), max(_ALWAYS_KEPT, len(examples)))
     for wrong in [*named, *solution.wrong_versions()]:
@@ -68,13 +71,20 @@ def _as_call(
         bound = signature.bind(**example)
         bound.apply_defaults()
         last = max(map([*bound.arguments].index, example), default=-1)
-        call = dict([*bound.arguments.items()][: last + 1])
-        result = right(*copy.deepcopy(call).values())
-    except Exception as error:
+    except (TypeError, ValueError):
         keywords = "".join(f", {parameter}=..." for parameter in signature.parameters)
         raise Refusal(
-            f"{name} needs an example of its arguments on which it runs ({error!r}). "
-            f"Give one in its test cell, as in check(..., {name}{keywords})."
+            f"{name} needs an example that names each argument, as in check(..., {name}{keywords})."
+            f" Its test cell names {', '.join(example) or 'none'}."
+        ) from None
+    call = dict([*bound.arguments.items()][: last + 1])
+    try:
+        result = right(*copy.deepcopy(call).values())
+    except Exception as error:
+        advice = " Import or define it in the cell with the tag `setup`."
+        raise Refusal(
+            f"Your solution of {name} fails on the example in its test cell: {error}."
+            f"{advice if isinstance(error, NameError) else ''}"
         ) from error
     others = [k for k, x in call.items() if as_numeric(x) is None and not isinstance(x, str | None)]
     if (
