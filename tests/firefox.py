@@ -46,4 +46,7 @@ def watching_for_downloads(folder):
 
 
 def _is_whole(file):
-    return file.suffix != ".part" and file.stat().st_size > 0
+    try:
+        return file.suffix != ".part" and file.stat().st_size > 0
+    except FileNotFoundError:  # Firefox has just renamed it.
+        return False

@@ -50,7 +50,7 @@ def start_afresh(lesson: StudentCopy, folder: Path) -> str:
     if target.exists() and not is_untouched(target):
         kept = f" Your earlier work is in {back_up(target.name, target.read_bytes(), folder)}."
     write_atomically(target, lesson.text)
-    return f"{lesson.place} is as new.{kept}"
+    return f"{lesson.place} is now a fresh copy.{kept}"
 
 
 def back_up(name: str, data: bytes, folder: Path) -> str:

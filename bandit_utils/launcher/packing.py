@@ -18,7 +18,7 @@ from bandit_utils.notebook.child import importing_once
 ARCHIVE = "hand-in.zip"
 MOST_BYTES = 100 * 10**6  # The grader takes no larger zip from one student.
 UNSAVED = (
-    "Your open notebooks could not be saved from here. This goes by what is on disk. "
+    "Your open notebooks could not be saved from here. So the saved files are used. "
     "If you have typed anything since, in any tab, save each notebook and try again."
 )
 _MOST_LISTED = 20

@@ -7,6 +7,8 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.getipython import get_ipython
 from IPython.display import HTML, DisplayHandle, display
 
 from bandit_utils.errors import BadArgument
@@ -16,7 +18,11 @@ from bandit_utils.launcher.packing import ARCHIVE, UNSAVED, pack
 from bandit_utils.launcher.progress_cache import Status, checked, course_stamp, recalled
 from bandit_utils.launcher.unpacking import Restoration
 from bandit_utils.launcher.work import Work, find_work
-from bandit_utils.notebook.catalog import StudentCopy, installed_lessons, lesson_called
+from bandit_utils.notebook.catalog import (
+    StudentCopy,
+    installed_lessons,
+    lesson_called,
+)
 from bandit_utils.notebook.child import importing_once
 from bandit_utils.notebook.parts import deeper_parts, standing
 
@@ -87,9 +93,23 @@ def restore(archive: str | Path | None = None) -> None:
 def start_over(lesson: int | str) -> None:
     """Replace a lesson with a fresh copy. Your work on it is kept in backups/."""
     [chosen] = _chosen([lesson])
+    if not _agrees(chosen):
+        print("Nothing was changed. Put the # back before start_over.")
+        return
     is_saved = save_open_notebooks().is_done
     print(start_afresh(chosen, Path()))
     _reload(is_saved, [], discarded=[chosen.place])
+
+
+def _agrees(lesson: StudentCopy) -> bool:
+    """The call stays in its cell, where Run All meets it again after the student has worked on."""
+    if get_ipython() is None:
+        return True
+    try:
+        reply = input(f"To replace your work on {lesson.name}, type yes. Then press Enter: ")
+    except StdinNotImplementedError:  # A program runs the notebook.
+        return True
+    return reply.strip().lower() in ("y", "yes")
 
 
 def _reload(is_saved: bool, written: Sequence[str], discarded: Sequence[str] = ()) -> None:

@@ -40,7 +40,8 @@ def start_page(
             page["cells"].insert(place := place + 1, cell)
             continue
         place = page["cells"].index(cells[cell["id"]])
-        if key_of(texts[cell["id"]]) in released_keys("others"):
+        text = texts[cell["id"]]
+        if text != "".join(cell["source"]) and key_of(text) in released_keys("others"):
             cells[cell["id"]]["source"] = cell["source"]
     if news and _NEWS_CELL not in cells:
         cells[_NEWS_CELL] = {"cell_type": "markdown", "id": _NEWS_CELL, "metadata": {}}

@@ -70,12 +70,16 @@ def cell_with(page, text):
     return page.locator(f"{PANEL} .jp-CodeCell", has=editor).first
 
 
-def run(page, cell):
-    """Run the cell, wait until it has a new number, and return the text of its output."""
+def run(page, cell, reply=None):
+    """Run the cell, type the `reply` to its question, and return the text of its output."""
     prompt = cell.locator(".jp-InputPrompt:visible").first
     before = prompt.text_content()
     prompt.click(position={"x": 20, "y": 8})
     page.keyboard.press("Control+Enter")
+    if reply is not None:
+        cell.locator(".jp-Stdin-input").fill(reply)
+        cell.locator(".jp-Stdin-input").press("Enter")
+        cell.locator(".jp-Stdin-input").wait_for(state="detached")  # It lingers for a moment.
     prompt.filter(has_text=re.compile(r"\[\d+\]"), has_not_text=before).wait_for()
     return cell.locator(".jp-OutputArea").inner_text().strip()
 

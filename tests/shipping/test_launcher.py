@@ -172,3 +172,11 @@ def test_a_later_lesson_finds_an_earlier_answer(folder, update, monkeypatch):
         load_answer(f"../{PLACE}", "UCB1")
     fill_in(folder / PLACE, right_answers())
     assert load_answer(f"../{PLACE}", "UCB1").__name__ == "UCB1"
+
+
+def test_a_start_page_that_jupyter_has_saved_is_not_written_again(folder):
+    """An open page would load the file again, and lose the output of a running cell."""
+    nbformat.write(nbformat.read(page := folder / "start.ipynb", 4), page)
+    saved = page.read_bytes()
+    assert main([str(folder), "--copy-only"]) == 0
+    assert page.read_bytes() == saved

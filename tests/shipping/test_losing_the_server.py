@@ -131,7 +131,7 @@ def test_overwritten_typing_is_named_by_the_hand_in_and_can_be_got_back(binder, 
         assert "second_tab" not in packed and f"Another version of {PLACE} exists" in said
 
         row = open_list(page).filter(has_text="Typed: second_tab = 2")
-        expect(row).to_contain_text("Has typing that the saved file lacks")
+        expect(row).to_contain_text("Has changes that are not in the saved file")
         assert row.locator("time").inner_text()
         row.get_by_role("button", name="Get this version back").click()
         finished(page)

@@ -45,7 +45,7 @@ export async function showVersions(source, wanted) {
  */
 function row(source, version, present, isLacking) {
   const time = element("time", { dateTime: new Date(version.time).toISOString() }, when(version.time));
-  const warning = isLacking ? [element("b", {}, "Has typing that the saved file lacks.")] : [];
+  const warning = isLacking ? [element("b", {}, "Has changes that are not in the saved file.")] : [];
   const summary = element("summary", {}, time, " ", element("span", {}, version.label), " ", ...warning);
   const details = element("details", {}, summary);
   const fill = async () => {
