@@ -51,11 +51,15 @@ class Recogniser:
         return leaders[0] if len(leaders) == 1 or are_copies else None
 
 
+def lessons_stated(cells: Sequence[Cell]) -> set[str]:
+    """The name that a notebook's first code cell gives its lesson, if it still has that cell."""
+    return {found for cell in cells for found in _LESSON.findall(cell.source)}
+
+
 def _signs(cells: Sequence[Cell]) -> set[_Sign]:
-    signs = set()
+    signs = {("lesson", name) for name in lessons_stated(cells)}
     for cell in cells:
         signs |= {("id", found) for found in (cell.id, cell.grade_id) if found}
         signs |= {("check", call.exercise) for call in cell.check_calls}
-        signs |= {("lesson", found) for found in _LESSON.findall(cell.source)}
         signs |= {("definition", found) for found in _DEFINITION.findall(cell.source)}
     return signs

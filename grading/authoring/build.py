@@ -1,7 +1,7 @@
 """Brings all that is generated from solutions/ up to date."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,11 +37,22 @@ def build(course: Path, names: Sequence[str] = ()) -> Iterator[str]:
     write_atomically(course / "bandit_utils" / "launcher" / GLOSSARY, glossary_of(every))
     for page in filter(Path.is_file, (course / name for name in PAGES)):
         write_atomically(page, with_tables(page.read_text("utf-8"), every))
+    # What the author should look at comes last, where it is not lost among the other lines.
+    for name in wanted:
+        yield from misstated_points(known[name])
+    yield from _loose_ends(course, known)
+
+
+def _loose_ends(course: Path, known: Mapping[str, Lesson]) -> Iterator[str]:
+    for name, lesson in known.items():
+        for gone in (other for other in lesson.about["requires"] if other not in known):
+            yield f"{name} requires {gone}, which is not in solutions/. Check its text too."
+    for path in sorted((course / "solutions").glob("[!.]*.ipynb")):
+        yield f"{path.name} is not a lesson until you move it into solutions/{path.stem}/."
 
 
 def _build_lesson(lesson: Lesson) -> Iterator[str]:
     text = student_copy(lesson.path)  # First, since it refuses a lesson with a misspelt delimiter.
-    yield from misstated_points(lesson)
     is_changed = not reference.is_recorded(lesson)
     if is_changed:
         yield f"Recording the checks of {lesson.name}."

@@ -29,7 +29,7 @@ def sharpness_of(lesson: Lesson) -> Iterator[str]:
         every = list(slips(solution.source))
         passing = [slip for slip in every if passes(oracle, solution, slip.source)]
         unread = [slip for slip in passing if slip.after not in harmless.get(id, {})]
-        advice = " If one of these is a wrong answer, add an example that shows it:"
+        advice = " If one of these is a wrong answer, add a `check` line that exposes it:"
         yield f"{id}: {len(passing)} of {len(every)} slips pass.{advice if unread else ''}"
         yield from (f"    {slip.after}" for slip in unread)
         verdicts = judged_guards(lesson, id, oracle) if "values" in oracle.layers else ()

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bandit_utils.notebook import side_files
 from bandit_utils.notebook.cells import cells_of
-from bandit_utils.notebook.recognition import Recogniser
+from bandit_utils.notebook.recognition import Recogniser, lessons_stated
 from grading.course import Lesson
 from grading.intake.contents import Contents
 from grading.intake.drives import refuse_nameless, teams_owners
@@ -141,7 +141,7 @@ def collect(
             elif file.parts[-1] == METADATA and len(file.parts) <= 2:
                 lists[file.parts] = read()
             else:
-                uploads += _examine(file, read, known, recogniser, work)
+                uploads += _examine(file, read, known, wanted, recogniser, work)
         tree = {upload.file.parts: upload.lesson for upload in uploads}
         named = {
             (*parts[:-1], folder): owner
@@ -192,6 +192,7 @@ def _examine(
     file: File,
     read: Callable[[], bytes],
     known: Mapping[str, Lesson],
+    wanted: Sequence[str],
     recogniser: Recogniser,
     work: Path,
 ) -> list[_File]:
@@ -214,6 +215,13 @@ def _examine(
         return [_File(file, remains or named, refusal.summary, side_file=kept)]
     if not (held := recogniser.all_in(cells := cells_of(notebook))):
         return [_File(file, named, "the notebook is none of this course's lessons")]
+    # It may be for a copy of that lesson, or the lesson was renamed. Only a person can tell.
+    if (stated := lessons_stated(cells)) and stated.isdisjoint(known) and not {*held} & {*wanted}:
+        problem = (
+            f"the notebook is for {min(stated):.60}, which is not in solutions/. "
+            f"If that lesson is now called {held[0]}, run this download with --lesson {held[0]}"
+        )
+        return [_File(file, named, problem)]
     text = _keep(json.dumps(notebook).encode(), work)
     return [_File(file, x, "", text, Contents.of(notebook, cells, known[x])) for x in held]
 

@@ -137,3 +137,34 @@ def test_an_edition_has_nothing_of_a_lesson_that_is_not_out(tmp_path):
     glossaries = [text for name, text in files.items() if "glossary." in name and ".py" not in name]
     assert len(glossaries) == 3
     assert all(b"Explore-first" in text and b"Thompson" not in text for text in glossaries)
+
+
+def test_work_for_a_lesson_that_is_gone_counts_for_a_similar_one_only_if_a_ta_says_so(tmp_path):
+    room = Classroom(tmp_path)
+    room.hand_in("ada", room.solved())
+    room.hand_in("ben", room.solved(why="Ben's reason."))
+    room.grade()
+    for student in "ada", "cy":
+        other = room.solved(halve="def halve(x):\n    return x / 3")
+        first = cell(other, "install")
+        first["source"] = "".join(first["source"]).replace(LESSON, COPY)
+        room.hand_in(student, other, f"{COPY}.ipynb")
+    (room.inbox / "ada" / f"{LESSON}.ipynb").unlink()
+    room.grade()
+    scores = {(x["student"], x["lesson"]): x["auto_score"] for x in room.table("grades.csv")}
+    assert scores["ada", LESSON] == "7" and not scores.get(("cy", LESSON))
+    attention = (room.out / "attention.txt").read_text()
+    assert f"is for {COPY}, which is not in solutions/" in attention
+
+    room.grade(wanted=[LESSON])
+    assert room.row("cy")["auto_score"] == "3"
+
+
+def test_build_ends_by_naming_a_missing_lesson_and_a_notebook_without_a_folder(tmp_path, capsys):
+    room = Classroom(tmp_path)
+    with editing(room.master) as notebook:
+        notebook.metadata.bandit_course.requires = [COPY]
+    shutil.copy(room.master, room.course / "solutions" / "hw2.ipynb")
+    build(room.course)
+    missing, loose, _ = capsys.readouterr().out.splitlines()[-3:]
+    assert f"{LESSON} requires {COPY}" in missing and "solutions/hw2/" in loose
