@@ -126,8 +126,9 @@ def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]
 
 def unknown_key(what: str, key: str, known: Collection[str]) -> str:
     numbered = [name for name in known if name.startswith(f"{key:0>2}_")]
-    choices = numbered or difflib.get_close_matches(key, known, 1) or known
-    return f"there is no {what}. Did you mean {' or '.join(choices)}?"
+    if choices := numbered or difflib.get_close_matches(key, known, 1):
+        return f"there is no {what}. Did you mean {' or '.join(choices)}?"
+    return f"there is no {what}. Delete it, or write one of these: {', '.join(known)}."
 
 
 def _points(table: dict[str, Any], prefix: str) -> dict[str, float]:

@@ -1,11 +1,15 @@
 """The steps with which nbgrader takes answers, hidden tests and mark schemes out of a lesson."""
 
+import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import preprocessors
 from nbgrader.converters import GenerateAssignment
+from nbgrader.nbgraderformat import MetadataValidator
 from nbgrader.utils import is_solution
 from traitlets.config import Config
 
@@ -13,10 +17,11 @@ from bandit_utils.notebook.catalog import TEXT_STUB
 from bandit_utils.notebook.cells import cells_of
 from bandit_utils.notebook.dependencies import names_in
 from grading.course.adapting import adapt
-from grading.edition.student_copy import prepare_for_students
+from grading.edition.student_copy import cell_named, prepare_for_students
 
 CODE_STUB = "# YOUR CODE HERE\nraise Unfinished()"
 _PLAIN_STUB = "# YOUR CODE HERE\nraise NotImplementedError()"
+_MISSPELT = re.compile(r"^ *#+ *begin[ _]*solution", re.IGNORECASE | re.MULTILINE)
 
 
 class ClearSolutions(preprocessors.ClearSolutions):
@@ -30,19 +35,44 @@ class ClearSolutions(preprocessors.ClearSolutions):
             cell.pop("attachments", None)
         return super().preprocess(nb, resources)
 
+    def preprocess_cell(self, cell: Any, resources: Any, cell_index: int) -> tuple[Any, Any]:
+        # Without a marker, nbgrader clears the whole cell, with the line that names the answer.
+        if _MISSPELT.search(cell.source) and self.begin_solution_delimeter not in cell.source:
+            raise RuntimeError("write its markers as `### BEGIN SOLUTION` and `### END SOLUTION`")
+        return super().preprocess_cell(cell, resources, cell_index)
+
+
+class CheckCellMetadata(preprocessors.CheckCellMetadata):
+    """nbgrader's own error leaves out the cause, such as an id that two cells have."""
+
+    def preprocess(self, nb: Any, resources: Any) -> tuple[Any, Any]:
+        MetadataValidator().validate_nb(nb)
+        return nb, resources
+
 
 # Grading enters lessons in its own gradebook, and the course uses no test templates.
+_OURS = {step.__base__: step for step in (ClearSolutions, CheckCellMetadata)}
 _STEPS = [
-    ClearSolutions if step is preprocessors.ClearSolutions else step
+    _OURS.get(step, step)
     for step in GenerateAssignment.preprocessors.default()
     if step not in (preprocessors.SaveCells, preprocessors.InstantiateTests)
 ]
 
 
 def run_steps(notebook: NotebookNode, config: Config | None = None) -> NotebookNode:
-    for step in _STEPS:
-        notebook, _ = step(config=config or Config()).preprocess(notebook, {})
+    for kind in _STEPS:
+        step: Any = kind(config=config or Config())
+        step.preprocess_cell = partial(_naming_the_cell, step.preprocess_cell)
+        notebook, _ = step.preprocess(notebook, {})
     return notebook
+
+
+def _naming_the_cell(process: Callable[..., Any], cell: NotebookNode, *arguments: Any) -> Any:
+    name = cell_named(cell.source)
+    try:
+        return process(cell, *arguments)
+    except RuntimeError as error:
+        raise RuntimeError(f"{name}: {error}") from error
 
 
 class MakeStudentCopy(preprocessors.NbGraderPreprocessor):

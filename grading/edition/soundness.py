@@ -14,6 +14,7 @@ from pyflakes.messages import UndefinedName
 from bandit_utils.checks import storage
 from bandit_utils.errors import CourseError
 from grading.course import Lesson
+from grading.edition.student_copy import cell_named
 from grading.errors import Refusal
 from grading.oracles.source import definitions, forget_sources, unjudged_decisions
 from grading.progress import Progress
@@ -36,21 +37,21 @@ def refuse_faults(lessons: Iterable[Lesson], before_recording: bool = False) -> 
 
 def _undefined_names(lesson: Lesson) -> Iterator[str]:
     lines: list[str] = []
-    numbers: list[int] = []
-    for number, cell in enumerate(lesson.cells, 1):
+    cells: list[str] = []
+    for cell in lesson.cells:
         if cell.kind == "code":
             text, tree = cell.python
             if isinstance(tree, SyntaxError):
-                yield f"cell {number} is not Python ({tree.msg})."
+                yield f"{cell_named(text)} is not Python ({tree.msg})."
                 return
             lines += (own := text.split("\n"))
-            numbers += [number] * len(own)
+            cells += [cell_named(text)] * len(own)
     messages = Checker(ast.parse("\n".join(lines)), builtins=_OF_IPYTHON).messages
     named = set()
     for message in sorted(messages, key=lambda message: message.lineno):
         if isinstance(message, UndefinedName) and (name := message.message_args[0]) not in named:
             named.add(name)
-            yield f"cell {numbers[message.lineno - 1]} uses {name}, which no cell above it defines."
+            yield f"{cells[message.lineno - 1]} uses {name}, which no cell above it defines."
 
 
 def _unmarked_checks(lesson: Lesson) -> Iterator[str]:

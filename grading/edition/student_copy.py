@@ -54,6 +54,12 @@ def student_copy(
     return nbformat.writes(notebook) + "\n"
 
 
+def cell_named(source: str) -> str:
+    """A cell in a message to its author. JupyterLab shows no numbers to find a cell by."""
+    first, *_ = source.strip().split("\n")
+    return f"the cell that begins with `{first:.50}`"
+
+
 def is_prose(cell: NotebookNode) -> bool:
     """Whether this is Markdown that nbgrader has nothing to do with."""
     return cell.cell_type == "markdown" and "nbgrader" not in cell.metadata
@@ -61,12 +67,13 @@ def is_prose(cell: NotebookNode) -> bool:
 
 def prepare_for_students(notebook: NotebookNode, name: str, repository: Sequence[str] = ()) -> None:
     """The last step: drops what an editor left behind, and lets Run All go on after an error."""
-    for number, cell in enumerate(notebook.cells, 1):
+    for cell in notebook.cells:
         if re.search(r"^#+ *(HASHED )?AUTOTEST", cell.source, re.MULTILINE):
-            raise RuntimeError(f"cell {number} has an AUTOTEST. Write it as an assert.")
+            raise RuntimeError(f"{cell_named(cell.source)} has an AUTOTEST. Write it as an assert.")
         if leftover := _LEFTOVER.search(cell.source):
             raise RuntimeError(
-                f"cell {number} would show `{leftover[0]}` to students. Check its delimiters."
+                f"{cell_named(cell.source)} would show `{leftover[0]}` to students. "
+                "Check its delimiters."
             )
         cell.source = fetching_from(cell.source, repository)
         cell.metadata = {key: cell.metadata[key] for key in _CELL_METADATA & set(cell.metadata)}

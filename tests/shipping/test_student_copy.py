@@ -111,11 +111,20 @@ def test_neither_secrets_nor_an_editors_leavings_change_the_copy(solution):
     assert all(line in stub for line in CODE_STUB.splitlines())
 
 
-@pytest.mark.parametrize("right, wrong", [("HIDDEN TESTS", "HIDDEN TEST"), ("END SOLUTION", "END")])
-def test_a_misspelt_delimiter_is_refused_and_the_old_copy_kept(course, solution, right, wrong):
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        ("HIDDEN TESTS", "HIDDEN TEST", "the cell that begins with `check"),
+        ("END SOLUTION", "END", "the cell that begins with `def .*no end solution"),
+        (" SOLUTION", " solution", "the cell that begins with `def .*write its markers as"),
+        ('"solution": true', '"solution": false', "the cell that begins with `def .*non-solution"),
+        (f'"grade_id": "{EXERCISE}_test_1"', f'"grade_id": "{EXERCISE}"', f"Duplicate.*{EXERCISE}"),
+    ],
+)
+def test_a_slip_in_a_cell_is_named_and_the_old_copy_kept(course, solution, right, wrong, words):
     before = files_in(course / "notebooks")
     solution.write_text(solution.read_text().replace(right, wrong))
-    with pytest.raises(Refusal, match=LESSON):
+    with pytest.raises(Refusal, match=f"{LESSON}.*{words}"):
         list(build(course))
     assert files_in(course / "notebooks") == before
 
