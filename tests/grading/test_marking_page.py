@@ -225,3 +225,18 @@ def test_every_control_works_and_what_students_wrote_stays_text(room, page):
             assert page.title() == "Marking" and not page.locator("img").count()
         assert MARKUP in page.inner_text("#work")
     assert not troubles and set(scores(room).values()) == {None}
+
+
+def test_work_that_is_graded_while_the_page_is_open_comes_up_after_the_last_answer(room, page):
+    with_class(room, "ivo")
+    with serving(room) as link:
+        visit(page, link)
+        room.hand_in("liv", room.solved(why="A late answer."))
+        room.grade()
+        press(page, "1", "Enter")
+        expect(page.locator("#work")).to_contain_text("A late answer.")
+        expect(page.locator("#left")).to_have_text("1 of 2 left here, 1 in all")
+        press(page, "0", "Enter")
+        expect(page.locator("#left")).to_have_text("Nothing is left to mark")
+        saved(page)
+    assert scores(room) == {"ivo": 1, "liv": 0}

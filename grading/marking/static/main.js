@@ -224,6 +224,20 @@ async function goOn() {
   leaveField();
   if (isLeft(currentLine())) return tell("This is the only answer that is left.");
   tell(data.pack ? "That was the last. Press Download my marks, and send that file back." : "That was the last.");
+  if (!data.pack) drafts.send().then(lookForMore).catch(() => {});
+}
+
+/** Late work may have been graded since the page was opened. */
+async function lookForMore() {
+  const overview = await store.overview();
+  const due = overview.find(({ left }) => left);
+  act(async () => {
+    if (!due || drafts.all.length || !now.notice) return; // Or the marker has gone on meanwhile.
+    now.overview = overview;
+    fetched.clear();
+    await goTo(due);
+    tell("More answers have arrived since you opened this page.");
+  });
 }
 
 /** @param {number} direction */
