@@ -48,5 +48,5 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"bandit-grade: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
-        print("\nbandit-grade: interrupted.", file=sys.stderr)
+        print("\nbandit-grade: interrupted. You can run the command again.", file=sys.stderr)
         return 130

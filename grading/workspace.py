@@ -48,7 +48,7 @@ class Workspace:
         try:
             return Path((self.out / "course-path").read_text("utf-8"))
         except FileNotFoundError:
-            raise Refusal(f"Nothing has been graded into {self.out}.") from None
+            raise Refusal(f"Nothing has been graded into {self.out} yet.") from None
 
     def remember_course(self, course: Path) -> None:
         write_atomically(self.out / "course-path", str(course.resolve()))

@@ -93,7 +93,9 @@ def identify(term: Term, _: Mapping[str, Lesson], args: argparse.Namespace) -> O
 def group(term: Term, lessons: Mapping[str, Lesson], args: argparse.Namespace) -> Outcome:
     members = sorted(set(map(term.people.find, [args.first, *args.members])))
     keys = [term.people.key_of(member) for member in members]
-    message = f"In adjustments.csv, group-{members[0]} stands for all of {', '.join(members)}."
+    message = (
+        f"{', '.join(members)} are now a group. Call it group-{members[0]} in adjustments.csv."
+    )
     if len(members) == 1:
         message = f"{members[0]} works alone."
     return [Grouped(keys, x) for x in lessons_called(args.lesson, lessons) or [""]], message

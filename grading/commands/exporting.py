@@ -84,7 +84,7 @@ def write_back(args: argparse.Namespace) -> int:
     ]
     summary.print_list("Worth a look", [*remarks, *_remarks(term, outcome)])
     summary.print_list(
-        "Rows with no submission, left as they were", [*map(_who, outcome.without_work)]
+        "Rows with missing work, left as they were", [*map(_who, outcome.without_work)]
     )
     summary.print_questions(workspace, term)
     for number, step in enumerate(roster.STEPS[: 1 + ("feedback" in files)], 1):

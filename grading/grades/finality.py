@@ -58,8 +58,8 @@ def _uploads(work: Work, accept: tuple[str, ...]) -> Iterator[Reason]:
         yield Reason(text, (*accept, "--keep"), "unreadable")
     for held in work.held:
         if not held.is_aside and not (other := work.today(held.upload)).grades_as(counting):
-            which = f"upload {held.upload.id}, with {other.auto_score:g} points from the tests,"
-            text = f"{which} is held: {held.why}. Accept it, or add --keep to turn it down"
+            text = f"{other.in_words}, is held: {held.why}. Accept it, or add --keep to "
+            text += f"stay with {counting.in_words}" if counting.upload else "turn it down"
             status = "needs_manual" if counting.upload else "held"
             yield Reason(text, accept, status, held_upload=held.upload.id)
 
@@ -69,7 +69,7 @@ def _answers(work: Work) -> Iterator[Reason]:
     if upload and work.plan:
         cells = {cell for part in upload.covers for cell in work.plan.parts.get(part, ())}
         if not sheet or cells - work.latest.scores.keys() and work.latest.upload == upload:
-            yield Reason("it has not met today's tests yet", _RUN)
+            yield Reason("it has not been graded with the current tests yet", _RUN)
     for answer in sheet.answers if sheet else ():
         for verdict in (v for test, v in answer.verdicts.items() if scores[test] is None):
             if verdict.outcome == "error":
@@ -109,7 +109,7 @@ def _doubts(term: "Term", work: Work, timing: Timing) -> Iterator[tuple[str, int
         if work.lesson in term.lessons and all(x and work.lesson not in x for x in purposes):
             yield "it came early, with another lesson, and may be a draft", upload.seq
         if work.team[1:] and (rival := next(_rivals(term, work), None)):
-            text = f"upload {rival.id}, under another member's name, may be their own work"
+            text = f"uploads {rival.id} and {upload.id} differ, and are from different members"
             yield f"{text}. If they worked alone, say so with `group`", max(upload.seq, rival.seq)
     if upload and sheet:
         parts = (x for x in sheet.parts if x.id in upload.lacks)

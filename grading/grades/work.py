@@ -39,6 +39,12 @@ class Scored:
         """What the tests give it, as far as that is known."""
         return sum(self.scores[test] or 0 for test in self.sheet.verdicts) if self.sheet else 0
 
+    @property
+    def in_words(self) -> str:
+        points = f"{self.auto_score:g} point{'s' * (self.auto_score != 1)}"
+        state = f"with {points} from the tests" if self.sheet else "which is not graded yet"
+        return f"upload {self.version.upload}, {state}"
+
     def marked(self, part: Answer | Written, id: str, mark: Mark) -> Marked:
         """The fact that a person, who has seen this answer and its marks, gives it this mark."""
         assert self.sheet

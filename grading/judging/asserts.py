@@ -39,7 +39,7 @@ from grading.worker.stand_ins import Link
 
 TEST_SECONDS = 30  # nbgrader's own limit for a cell.
 _FILE = "<test>"
-_HIDDEN_FAILED = "Your answer passes the visible part of this test, and fails a hidden part."
+_HIDDEN_FAILED = "Your answer fails only the hidden part of this test."
 _MOST_DETAIL = 2000
 
 

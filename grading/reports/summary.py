@@ -42,11 +42,7 @@ def reasons_of(workspace: Workspace, result: LessonResult, routine: bool = True)
 
 def questions(workspace: Workspace, term: Term) -> list[str]:
     """All that needs a person, apart from the marking of written answers."""
-    lines = [
-        f"{student} {sent.lesson}: was {shown(sent.total)} when `lms` wrote it, and is "
-        f"{'not final, or excused' if points is None else shown(points)} now. Run `lms` again"
-        for student, sent, points in changed_since_sent(term)
-    ]
+    lines = []
     for row in term.unclear_rows:
         whom = " or ".join(term.named_by(row)) or "nobody in this term"
         lines.append(f"adjustments.csv, row {row.row}, is left out: {row.student!r} is {whom}.")
@@ -69,6 +65,13 @@ def questions(workspace: Workspace, term: Term) -> list[str]:
         if why := reasons_of(workspace, result, routine=False):
             problem = f"{result.notes[0]}; " if result.status == "unreadable" else ""
             lines.append(f"{' '.join(key).strip()} ({result.status}): {problem}{why}")
+    for student, sent, points in changed_since_sent(term):
+        was = f"{student} {sent.lesson}: was {shown(sent.total)} when `lms` wrote it"
+        if points is None:
+            advice = "Settle and mark what is open, and then run `lms` again"
+            lines.append(f"{was}, and is now excused or no longer final. {advice}")
+        else:
+            lines.append(f"{was}, and is {shown(points)} now. Run `lms` again")
     return list(dict.fromkeys(lines))
 
 
@@ -84,7 +87,7 @@ def print_run(workspace: Workspace, term: Term, brought: Collection[int], n_igno
         weight = term.rules.project_weight
         print(f"A student's project has the weight {weight:g} in it, by `project_weight`.")
     if early := sorted({result.lesson for result in results} - {"", *term.lessons}):
-        print(f"Not in it until a download is run with their --lesson: {', '.join(early)}.")
+        print(f"Not in the total until a download has that --lesson: {', '.join(early)}.")
     if unmarked := term.n_unmarked:
         print(f"Written answers to mark: {unmarked}. Open them with: {command(workspace, 'mark')}")
     _print_held(workspace, term, brought)
@@ -101,8 +104,7 @@ def _print_held(workspace: Workspace, term: Term, fresh: Collection[int]) -> Non
     asked = {reason.held_upload for result in term.results.values() for reason in result.reasons}
     held = [(work, x) for work in term.works for x in work.held if x.upload.id not in asked]
     lines = [
-        f"{' and '.join(work.team)} {work.lesson}: upload {each.upload.id}, with "
-        f"{work.today(each.upload).auto_score:g} points from the tests: {each.why}"
+        f"{' and '.join(work.team)} {work.lesson}: {work.today(each.upload).in_words}: {each.why}"
         for work, each in sorted(held, key=lambda x: (x[1].is_aside, x[1].upload.id not in fresh))
     ]
     print_list("Held, and not counted", lines, "uploads.csv")
