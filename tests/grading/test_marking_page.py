@@ -227,15 +227,19 @@ def test_every_control_works_and_what_students_wrote_stays_text(room, page):
     assert not troubles and set(scores(room).values()) == {None}
 
 
-def test_work_that_is_graded_while_the_page_is_open_comes_up_after_the_last_answer(room, page):
+def test_work_that_is_graded_while_the_page_is_open_is_announced_after_the_last_answer(room, page):
     with_class(room, "ivo")
     with serving(room) as link:
         visit(page, link)
         room.hand_in("liv", room.solved(why="A late answer."))
         room.grade()
         press(page, "1", "Enter")
-        expect(page.locator("#work")).to_contain_text("A late answer.")
+        expect(page.locator("#left")).to_have_text("More answers have arrived")
+        assert "A late answer." not in page.inner_text("#work")
+        page.reload()
         expect(page.locator("#left")).to_have_text("1 of 2 left here, 1 in all")
+        press(page, "Enter")
+        expect(page.locator("#work")).to_contain_text("A late answer.")
         press(page, "0", "Enter")
         expect(page.locator("#left")).to_have_text("Nothing is left to mark")
         saved(page)

@@ -227,17 +227,12 @@ async function goOn() {
   if (!data.pack) drafts.send().then(lookForMore).catch(() => {});
 }
 
-/** Late work may have been graded since the page was opened. */
+/** Late work may have been graded meanwhile. The page stays where it is, since the marker may be typing. */
 async function lookForMore() {
-  const overview = await store.overview();
-  const due = overview.find(({ left }) => left);
-  act(async () => {
-    if (!due || drafts.all.length || !now.notice) return; // Or the marker has gone on meanwhile.
-    now.overview = overview;
-    fetched.clear();
-    await goTo(due);
-    tell("More answers have arrived since you opened this page.");
-  });
+  const isMore = (await store.overview()).some(({ left }) => left);
+  if (!isMore || drafts.all.length || now.overview.some(({ left }) => left)) return;
+  $("left").textContent = "More answers have arrived";
+  tell("More answers have arrived since you opened this page. Reload the page to mark them.");
 }
 
 /** @param {number} direction */
