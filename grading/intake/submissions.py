@@ -82,7 +82,10 @@ class Intake:
 
 @dataclass(frozen=True)
 class _File:
-    """`text` is where a notebook is kept, and `side_file` any other file that one might use."""
+    """`text` is where a notebook is kept, and `side_file` any other file that one might use.
+
+    `doubt` says that the notebook names a lesson which the course does not have.
+    """
 
     file: File
     lesson: str | None = None
@@ -91,6 +94,7 @@ class _File:
     contents: Contents | None = None
     owner: Owner = Owner("")
     side_file: Path | None = None
+    doubt: str = ""
 
     @property
     def answered(self) -> int:
@@ -216,14 +220,15 @@ def _examine(
     if not (held := recogniser.all_in(cells := cells_of(notebook))):
         return [_File(file, named, "the notebook is none of this course's lessons")]
     # It may be for a copy of that lesson, or the lesson was renamed. Only a person can tell.
-    if (stated := lessons_stated(cells)) and stated.isdisjoint(known) and not {*held} & {*wanted}:
-        problem = (
-            f"the notebook is for {min(stated):.60}, which is not in solutions/. "
-            f"If that lesson is now called {held[0]}, run this download with --lesson {held[0]}"
-        )
-        return [_File(file, named, problem)]
+    stated, doubt = lessons_stated(cells), ""
+    if stated and stated.isdisjoint(known):
+        doubt = f"the notebook is for {min(stated):.60}, which is not in solutions/"
+        if set(held).isdisjoint(wanted):
+            advice = f"If it is now called {held[0]}, run this download with --lesson {held[0]}"
+            return [_File(file, named, f"{doubt}. {advice}")]
     text = _keep(json.dumps(notebook).encode(), work)
-    return [_File(file, x, "", text, Contents.of(notebook, cells, known[x])) for x in held]
+    contents = {x: Contents.of(notebook, cells, known[x]) for x in held}
+    return [_File(file, x, "", text, contents[x], doubt=doubt) for x in held]
 
 
 def _keep(data: bytes, work: Path) -> Path:
@@ -273,11 +278,12 @@ def _by_lesson(
 
 
 def _preference(upload: _File) -> tuple[object, ...]:
-    """Readable before not, begun before untouched, the later upload, more answers, the newer."""
+    """Readable, begun, surely for this lesson, the later upload, more answers, the newer file."""
     return (
         upload.text is not None,
         not upload.is_side_file,
         upload.answered > 0,
+        not upload.doubt,
         upload.owner.upload,
         upload.answered,
         upload.version,
@@ -306,6 +312,8 @@ def _submission(
         used |= paths
         if name != f"{lesson}.ipynb":
             notes.append(f"handed in as {name}")
+        if upload.doubt:
+            questions.append(f"{upload.doubt}. It was graded as {lesson}")
         if missing := contents.missing:
             questions.append(f"has no {', '.join(missing):.200}, so it may be an older revision")
     problem = upload.problem and f"{name}: {upload.problem}"

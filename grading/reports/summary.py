@@ -42,7 +42,14 @@ def reasons_of(workspace: Workspace, result: LessonResult, routine: bool = True)
 
 def questions(workspace: Workspace, term: Term) -> list[str]:
     """All that needs a person, apart from the marking of written answers."""
-    lines = []
+    lines, reopened = [], []
+    for student, sent, points in changed_since_sent(term):
+        was = f"{student} {sent.lesson}: was {shown(sent.total)} when `lms` wrote it"
+        if points is None:
+            advice = "Settle and mark what is open, and then run `lms` again"
+            reopened.append(f"{was}, and is now excused or no longer final. {advice}")
+        else:
+            lines.append(f"{was}, and is {shown(points)} now. Run `lms` again")
     for row in term.unclear_rows:
         whom = " or ".join(term.named_by(row)) or "nobody in this term"
         lines.append(f"adjustments.csv, row {row.row}, is left out: {row.student!r} is {whom}.")
@@ -63,16 +70,9 @@ def questions(workspace: Workspace, term: Term) -> list[str]:
     for key in sorted({*term.results, *owed}):
         result = term.result(*key)
         if why := reasons_of(workspace, result, routine=False):
-            problem = f"{result.notes[0]}; " if result.status == "unreadable" else ""
+            problem = f"{result.notes[0]}; " if term.work(*key).choice.unreadable else ""
             lines.append(f"{' '.join(key).strip()} ({result.status}): {problem}{why}")
-    for student, sent, points in changed_since_sent(term):
-        was = f"{student} {sent.lesson}: was {shown(sent.total)} when `lms` wrote it"
-        if points is None:
-            advice = "Settle and mark what is open, and then run `lms` again"
-            lines.append(f"{was}, and is now excused or no longer final. {advice}")
-        else:
-            lines.append(f"{was}, and is {shown(points)} now. Run `lms` again")
-    return list(dict.fromkeys(lines))
+    return list(dict.fromkeys([*lines, *reopened]))
 
 
 def print_run(workspace: Workspace, term: Term, brought: Collection[int], n_ignored: int) -> None:

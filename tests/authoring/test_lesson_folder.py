@@ -158,6 +158,12 @@ def test_work_for_a_lesson_that_is_gone_counts_for_a_similar_one_only_if_a_ta_sa
 
     room.grade(wanted=[LESSON])
     assert room.row("cy")["auto_score"] == "3"
+    assert f"It was graded as {LESSON}" in (room.out / "attention.txt").read_text()
+
+    room.hand_in("dan", room.solved())
+    room.hand_in("dan", other, f"{COPY}.ipynb")
+    room.grade(wanted=[LESSON])
+    assert room.row("dan")["auto_score"] == "7"
 
 
 def test_build_ends_by_naming_a_missing_lesson_and_a_notebook_without_a_folder(tmp_path, capsys):
