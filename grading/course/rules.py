@@ -18,10 +18,24 @@ _SYNTAX = (
     'Write text in straight quotes ("main"), a number with a point (0.1), and a time as '
     "2027-04-27T23:59:00. Each key and each [heading] may appear only once."
 )
-_TOP_KEYS = (
-    *("title", "staff", "hub", "graded", "drop_lowest", "project_weight", "show_mark_schemes"),
-    *("late", "lessons"),
-)
+# The keys that may stand in each part of the file.
+_TOP = "above the first heading, where it applies to the whole course"
+_LATE, _LESSON = "below the heading [late]", "below a lesson's heading, such as [lessons.04_ucb1]"
+_KEYS = {
+    _TOP: [
+        "title",
+        "staff",
+        "hub",
+        "graded",
+        "drop_lowest",
+        "project_weight",
+        "show_mark_schemes",
+        "late",
+        "lessons",
+    ],
+    _LATE: ["per_day", "most", "grace_minutes"],
+    _LESSON: ["due", "weight", "points", "optional", "graded"],
+}
 
 
 @dataclass(frozen=True)
@@ -80,10 +94,10 @@ def read_rules(course: Path) -> Rules:
 
 
 def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
-    top = _table(document, "", _TOP_KEYS)
-    late = _table(top.get("late", {}), "late.", ("per_day", "most", "grace_minutes"))
+    top = _table(document, "", _KEYS[_TOP])
+    late = _table(top.get("late", {}), "late.", _KEYS[_LATE])
     own = {
-        name: _table(table, f"lessons.{name}.", ("due", "weight", "points", "optional", "graded"))
+        name: _table(table, f"lessons.{name}.", _KEYS[_LESSON])
         for name, table in _table(top.get("lessons", {}), "lessons.", lessons).items()
     }
     if (dropped := _number(top.get("drop_lowest", 0), "drop_lowest")) % 1:
@@ -118,8 +132,8 @@ def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]
     if not isinstance(value, dict):
         raise Refusal(f"{prefix[:-1]} must be a table, under a heading [{prefix[:-1]}].")
     for key in value.keys() - set(known):
-        if key in _TOP_KEYS:
-            raise Refusal(f"{key} stands below [{prefix[:-1]}]. Move it above the first heading.")
+        for place in (place for place, keys in _KEYS.items() if key in keys):
+            raise Refusal(f"there is no key `{prefix}{key}`. `{key}` may only stand {place}.")
         raise Refusal(unknown_key(f"key `{prefix}{key}`", key, known))
     return value
 
@@ -128,7 +142,7 @@ def unknown_key(what: str, key: str, known: Collection[str]) -> str:
     numbered = [name for name in known if name.startswith(f"{key:0>2}_")]
     if choices := numbered or difflib.get_close_matches(key, known, 1):
         return f"there is no {what}. Did you mean {' or '.join(choices)}?"
-    return f"there is no {what}. Delete it, or write one of these: {', '.join(known)}."
+    return f"there is no {what}. There are: {', '.join(known)}."
 
 
 def _points(table: dict[str, Any], prefix: str) -> dict[str, float]:
