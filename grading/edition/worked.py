@@ -8,7 +8,7 @@ from nbformat import v4
 
 from bandit_utils.notebook.installing import fetching_from
 from grading.course import Lesson
-from grading.edition.student_copy import KERNEL
+from grading.edition.student_copy import KERNEL, cell_named
 from grading.errors import Refusal
 
 _DELIMITER = re.compile(r"^.*(?:BEGIN|END) (?:SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
@@ -23,7 +23,7 @@ def worked_copy(lesson: Lesson, repository: Sequence[str] = ()) -> str:
     for number, (cell, node) in enumerate(zip(lesson.cells, lesson.notebook.cells, strict=True)):
         source = _DELIMITER.sub("", fetching_from(cell.visible_source, repository)).strip("\n")
         if "hidden_check" in source:
-            raise Refusal(f"{lesson.path}: cell {number + 1} would show a hidden test.")
+            raise Refusal(f"{lesson.path}: {cell_named(source)} would show a hidden test.")
         if cell.is_question and cell.is_answer and cell.kind != "code":
             source = f"**Mark scheme**\n\n{source}"
         new = v4.new_code_cell if cell.kind == "code" else v4.new_markdown_cell

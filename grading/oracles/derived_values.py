@@ -83,7 +83,7 @@ def _as_call(
     except Exception as error:
         advice = " Import or define it in the cell with the tag `setup`."
         raise Refusal(
-            f"Your solution of {name} fails on the example in its test cell: {error}."
+            f"Your solution of {name} fails on the example in its test cell: {error!r}."
             f"{advice if isinstance(error, NameError) else ''}"
         ) from error
     others = [k for k, x in call.items() if as_numeric(x) is None and not isinstance(x, str | None)]

@@ -180,7 +180,7 @@ def test_a_check_in_a_cell_without_a_type_is_pointed_out(tmp_path, capsys):
     ("body", "example", "words"),
     [
         ("return x + 1", "", r"needs an example.*check\(\.\.\., f, x=\.\.\.\)"),
-        ("return x.max()", ", x=[1, 2]", "fails on the example in its test cell: 'list'"),
+        ("return x.max()", ", x=[1, 2]", "fails on the example in its test cell: .*'list'"),
         ("return x", ", y=2", "Its test cell names y"),
         ("return statistics.mean(x)", ", x=[1, 2]", "statistics.*the cell with the tag `setup`"),
         ("return x", ", x=means", "the example of f does not run"),
