@@ -236,9 +236,11 @@ def test_the_workers_of_graded_notebooks_do_not_pile_up_in_memory(room):
     for student in range(5):
         room.hand_in(f"s{student}", room.solved(why=f"Because of {student}."))
     gc.collect()
+    earlier = {x for x in gc.get_objects() if type(x) is Worker}  # Other tests may hold some.
     gc.disable()  # The command looks for garbage only rarely.
     try:
         assert room.grade().graded == 5
-        assert sum(type(x) is Worker for x in gc.get_objects()) <= 2  # Those of the last notebook.
+        alive = {x for x in gc.get_objects() if type(x) is Worker}
+        assert len(alive - earlier) <= 2  # Those of the last notebook.
     finally:
         gc.enable()
