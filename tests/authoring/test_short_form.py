@@ -192,3 +192,9 @@ def test_what_cannot_be_derived_is_refused_with_the_reason(tmp_path, body, examp
     exercise = stubbed(f"def f(x):\n    {body}"), f'check("f", f{example})'
     with pytest.raises(Refusal, match=words):
         make_oracle(lesson_with(tmp_path, {"f": exercise}), "f", "a")
+
+
+def test_an_example_with_few_variations_is_not_called_twice_with_the_same_arguments(tmp_path):
+    exercise = stubbed("def f(x):\n    return x.cumsum()"), 'check("f", f, x=np.array([1, 0, 1]))'
+    calls = make_oracle(lesson_with(tmp_path, {"f": exercise}), "f", "a").layers["values"].calls
+    assert sorted(call["x"].tolist() for call in calls) == [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
