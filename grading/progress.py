@@ -6,8 +6,7 @@ seconds. Use it as `tqdm`: wrap the items of a loop, or call `update()` inside a
     for student in Progress(students, "Writing the feedback", unit="page"):
         ...
 
-The bar is drawn only between two items. If one item takes seconds, pass `delay=0`, so that the
-title appears at once.
+The bar is drawn only between two items.
 """
 
 import sys

@@ -18,11 +18,7 @@ from bandit_utils.launcher.packing import ARCHIVE, UNSAVED, pack
 from bandit_utils.launcher.progress_cache import Status, checked, course_stamp, recalled
 from bandit_utils.launcher.unpacking import Restoration
 from bandit_utils.launcher.work import Work, find_work
-from bandit_utils.notebook.catalog import (
-    StudentCopy,
-    installed_lessons,
-    lesson_called,
-)
+from bandit_utils.notebook.catalog import StudentCopy, installed_lessons, lesson_called
 from bandit_utils.notebook.child import importing_once
 from bandit_utils.notebook.parts import deeper_parts, standing
 

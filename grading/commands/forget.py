@@ -30,7 +30,6 @@ _MIXED = (
 
 
 def forget(args: argparse.Namespace) -> None:
-
     with term_in(workspace := Workspace(args.out)) as folder:
         term, out = write_outputs(folder), workspace.out
         student = term.people.find(args.student)

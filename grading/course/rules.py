@@ -18,23 +18,23 @@ _SYNTAX = (
     'Write text in straight quotes ("main"), a number with a point (0.1), and a time as '
     "2027-04-27T23:59:00. Each key and each [heading] may appear only once."
 )
-# The keys that may stand in each part of the file.
-_TOP = "above the first heading, where it applies to the whole course"
-_LATE, _LESSON = "below the heading [late]", "below a lesson's heading, such as [lessons.04_ucb1]"
-_KEYS = {
-    _TOP: [
-        "title",
-        "staff",
-        "hub",
-        "graded",
-        "drop_lowest",
-        "project_weight",
-        "show_mark_schemes",
-        "late",
-        "lessons",
-    ],
-    _LATE: ["per_day", "most", "grace_minutes"],
-    _LESSON: ["due", "weight", "points", "optional", "graded"],
+_TOP_KEYS = (
+    "title",
+    "staff",
+    "hub",
+    "graded",
+    "drop_lowest",
+    "project_weight",
+    "show_mark_schemes",
+    "late",
+    "lessons",
+)
+_LATE_KEYS = "per_day", "most", "grace_minutes"
+_LESSON_KEYS = "due", "weight", "points", "optional", "graded"
+_PLACES = {
+    _TOP_KEYS: "above the first heading, where it applies to the whole course",
+    _LATE_KEYS: "below the heading [late]",
+    _LESSON_KEYS: "below a lesson's heading, such as [lessons.04_ucb1]",
 }
 
 
@@ -94,10 +94,10 @@ def read_rules(course: Path) -> Rules:
 
 
 def _rules(document: dict[str, Any], lessons: Collection[str]) -> Rules:
-    top = _table(document, "", _KEYS[_TOP])
-    late = _table(top.get("late", {}), "late.", _KEYS[_LATE])
+    top = _table(document, "", _TOP_KEYS)
+    late = _table(top.get("late", {}), "late.", _LATE_KEYS)
     own = {
-        name: _table(table, f"lessons.{name}.", _KEYS[_LESSON])
+        name: _table(table, f"lessons.{name}.", _LESSON_KEYS)
         for name, table in _table(top.get("lessons", {}), "lessons.", lessons).items()
     }
     if (dropped := _number(top.get("drop_lowest", 0), "drop_lowest")) % 1:
@@ -132,7 +132,7 @@ def _table(value: object, prefix: str, known: Collection[str]) -> dict[str, Any]
     if not isinstance(value, dict):
         raise Refusal(f"{prefix[:-1]} must be a table, under a heading [{prefix[:-1]}].")
     for key in value.keys() - set(known):
-        for place in (place for place, keys in _KEYS.items() if key in keys):
+        if place := next((place for keys, place in _PLACES.items() if key in keys), None):
             raise Refusal(f"there is no key `{prefix}{key}`. `{key}` may only stand {place}.")
         raise Refusal(unknown_key(f"key `{prefix}{key}`", key, known))
     return value

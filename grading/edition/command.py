@@ -1,7 +1,6 @@
 """`bandit-grade release`: writes the student edition, and spares whatever else is in the folder."""
 
 import argparse
-import atexit
 import gc
 import hashlib
 import json
@@ -81,7 +80,6 @@ def release(
 def _handle(args: argparse.Namespace) -> None:
     # The imports and Sphinx make millions of objects. Searching them for garbage takes a second.
     gc.set_threshold(1_000_000)
-    atexit.register(gc.freeze)
     request = Request(args.lesson, args.solutions, args.withdraw, args.all, args.practice)
     repository, selection = release(args.course, args.folder, args.repo, request)
     print(f"Wrote the student edition to {args.folder}, with its site in docs/.")

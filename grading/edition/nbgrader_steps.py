@@ -50,8 +50,11 @@ class CheckCellMetadata(preprocessors.CheckCellMetadata):
         return nb, resources
 
 
+_OURS = {
+    preprocessors.ClearSolutions: ClearSolutions,
+    preprocessors.CheckCellMetadata: CheckCellMetadata,
+}
 # Grading enters lessons in its own gradebook, and the course uses no test templates.
-_OURS = {step.__base__: step for step in (ClearSolutions, CheckCellMetadata)}
 _STEPS = [
     _OURS.get(step, step)
     for step in GenerateAssignment.preprocessors.default()

@@ -25,7 +25,6 @@ def mark(args: argparse.Namespace) -> int | None:
 
 
 def _serve(workspace: Workspace, args: argparse.Namespace) -> None:
-
     with term_in(workspace) as folder:  # The lock ends here, so a run may go on meanwhile.
         keep_in_step(folder)
     with exporting(workspace):
@@ -34,7 +33,6 @@ def _serve(workspace: Workspace, args: argparse.Namespace) -> None:
 
 
 def _pack(workspace: Workspace, args: argparse.Namespace) -> None:
-
     with term_in(workspace) as folder:
         only = lessons_called(args.lesson, folder.lessons)
         packs = write_packs(folder, write_outputs(folder), args.packs, only)
@@ -45,7 +43,6 @@ def _pack(workspace: Workspace, args: argparse.Namespace) -> None:
 
 
 def _take(workspace: Workspace, args: argparse.Namespace) -> int:
-
     with term_in(workspace) as folder:
         keep_in_step(folder)
         fates, strays = take_in(folder, args.take)

@@ -16,7 +16,6 @@ from grading.workspace import Workspace
 
 
 def explain(args: argparse.Namespace) -> None:
-
     with term_in(workspace := Workspace(args.out)) as folder:
         term = folder.read()
         student = student_named(args.student, term)

@@ -17,7 +17,6 @@ from grading.workspace import Workspace
 
 
 def similar(args: argparse.Namespace) -> None:
-
     with term_in(workspace := Workspace(args.out)) as folder:
         named = [lessons_called([word], folder.lessons) for word in args.lesson]
         term = folder.read_for_marking()
